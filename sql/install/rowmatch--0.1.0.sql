@@ -164,7 +164,8 @@ CREATE TABLE rowmatch._matview (
     rebuilding           boolean NOT NULL,
     rebuild_fingerprint  bigint NOT NULL,
     rebuild_estimate     bigint NOT NULL,
-    rebuild_microseconds bigint NOT NULL
+    rebuild_microseconds bigint NOT NULL,
+    rebuild_pending      bigint NOT NULL
 ) USING heap;
 CREATE TRIGGER guard BEFORE INSERT OR UPDATE OR DELETE OR TRUNCATE ON rowmatch._matview
     EXECUTE FUNCTION rowmatch._guard_catalog();

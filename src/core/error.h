@@ -14,6 +14,7 @@ namespace rowmatch {
 namespace sqlstate {
 inline constexpr const char* feature_not_supported = "0A000";
 inline constexpr const char* invalid_parameter_value = "22023";
+inline constexpr const char* serialization_failure = "40001";
 inline constexpr const char* syntax_error = "42601";
 inline constexpr const char* undefined_object = "42704";
 inline constexpr const char* duplicate_object = "42710";

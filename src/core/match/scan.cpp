@@ -99,7 +99,8 @@ bool Scan::begin_partition() {
 void Scan::discard_passed_rows() {
     discarded_ = next_.row;
     const int64_t row = std::min(next_.row, conditions_.ready());
-    window_.discard_before(std::max<int64_t>(row - footprint_.behind - 1, 0));
+    const int64_t needed = resumable_ ? listener_.first_row_needed() : row;
+    window_.discard_before(std::clamp<int64_t>(row - footprint_.behind - 1, 0, needed));
     conditions_.discard_before(row);
     matcher_.discard_before(row);
 }

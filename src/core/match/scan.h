@@ -20,7 +20,8 @@ class ScanListener {
     virtual Resume begin_partition() = 0;
     virtual bool resume_point(const Progress& progress) = 0;  // false to skip the partition's rest
     virtual void end_partition(const Progress& progress) = 0;
-    virtual bool finished() = 0;  // asked after each partition
+    virtual bool finished() = 0;                              // asked after each partition
+    virtual int64_t first_row_needed() { return INT64_MAX; }  // asked before rows are dropped
 
     // Called only if ScanOptions::judged. False drops the attempt and the partition's rest.
     virtual bool attempt_stands(const Progress&) { return true; }

@@ -39,7 +39,7 @@ class Binder {
     void bind_order_keys(int count);
     void bind_conditions();
     void bind_bounds();
-    void bind_output(int number, int place);
+    void bind_output(int number, int place, bool from_values);
 
   private:
     Column* make_column(int input) const;
@@ -248,7 +248,7 @@ void Binder::bind_bounds() {
         bind_within();
 }
 
-void Binder::bind_output(int number, int place) {
+void Binder::bind_output(int number, int place, bool from_values) {
     auto add = [&](Output output) {
         output.place = place;
         binding_->outputs.append(palloc_copy(output));
@@ -262,7 +262,8 @@ void Binder::bind_output(int number, int place) {
         return add({Output::Kind::measure, 0, bind(value, Scope::match), Codec(exprType(value))});
     }
     for (const Key* key : binding_->partition_keys) {
-        if (binding_->keys[key->column]->input == input && equal_means_identical(*key))
+        if (!from_values && binding_->keys[key->column]->input == input &&
+            equal_means_identical(*key))
             return add({Output::Kind::key, key->column, nullptr, {}});
     }
     add({Output::Kind::value, value_column(input), nullptr, {}});
@@ -270,19 +271,21 @@ void Binder::bind_output(int number, int place) {
 
 }  // namespace
 
-Binding* bind_clause(CustomScanState* node, List* wanted) {
+Binding* bind_clause(CustomScanState* node, List* wanted, bool whole_rows) {
     Binding* binding = palloc_copy(Binding{});
     binding->plan = read_scan_plan(castNode(CustomScan, node->ss.ps.plan));
     Binder binder(node, binding);
     binder.bind_partition_keys();
-    if (binding->plan.hashed)
+    if (binding->plan.hashed || whole_rows)
         binder.bind_order_keys(binding->plan.order_keys.size());
     binder.bind_conditions();
     binder.bind_bounds();
     for (int i = 0; i < list_length(wanted); i++) {
         if (const int number = list_nth_int(wanted, i))
-            binder.bind_output(number, i);
+            binder.bind_output(number, i, whole_rows);
     }
+    for (Column* column : binding->values)
+        column->is_enum = whole_rows && type_is_enum(getBaseType(column->type));
     return binding;
 }
 

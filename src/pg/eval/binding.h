@@ -32,6 +32,7 @@ struct Column {
     int32 typmod;
     Oid collation;
     Codec codec;
+    bool is_enum = false;  // set only for whole rows
 };
 
 struct Operand {
@@ -119,7 +120,8 @@ struct Binding {
 };
 
 // `wanted` has, for each place in the slot, the number of a column of custom_scan_tlist, or 0.
-Binding* bind_clause(CustomScanState* node, List* wanted);
+// For `whole_rows`, see Observation.
+Binding* bind_clause(CustomScanState* node, List* wanted, bool whole_rows);
 
 // Makes the scan keep its ORDER BY keys even if it does not sort by them.
 void bind_order_keys(CustomScanState* node, Binding* binding);

@@ -50,7 +50,7 @@ Word Codec::encode_other(Datum datum, StringInfo heap) const {
         default:
             break;
     }
-    if (!detoast_ && (VARATT_IS_EXTERNAL_ONDISK(bytes) || VARATT_IS_COMPRESSED(bytes)))
+    if (!detoast_ && (VARATT_IS_EXTERNAL_ONDISK(bytes) ? !fetch_ : VARATT_IS_COMPRESSED(bytes)))
         return encode_string(bytes, VARSIZE_ANY(bytes), opaque_flag, heap);
 
     varlena* plain = PG_DETOAST_DATUM_PACKED(datum);

@@ -24,6 +24,9 @@ class Codec {
     // By default a toasted value is carried as it is, and only read if something looks at it.
     void always_detoast() { detoast_ = true; }
 
+    // For words that outlast the snapshot. A value compressed in its row is still carried as it is.
+    void fetch_external() { fetch_ = true; }
+
     // A long value goes to the end of `heap`. Detoasting allocates in CurrentMemoryContext.
     Word encode(Datum datum, StringInfo heap) const {
         if (storage_ == Storage::integer)
@@ -63,6 +66,7 @@ class Codec {
     int16 length_ = 0;
     int unused_bits_ = 0;
     bool detoast_ = false;
+    bool fetch_ = false;
 };
 
 }  // namespace rowmatch

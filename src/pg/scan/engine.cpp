@@ -4,6 +4,7 @@
 #include "core/rows/ordered_source.h"
 #include "pg/boundary.h"
 #include "pg/eval/aggregate.h"
+#include "pg/scan/checksum.h"
 #include "pg/settings.h"
 
 extern "C" {
@@ -23,15 +24,18 @@ constexpr size_t matching_share = 4;
 
 }  // namespace
 
-Engine::Engine(CustomScanState* node, Binding& binding, SharedScan* shared, ScanObserver* observer)
+Engine::Engine(CustomScanState* node, Binding& binding, SharedScan* shared,
+               const Observation& observation)
     : node_(node),
       binding_(binding),
       shared_(shared),
-      observer_(observer),
+      observer_(observation.observer),
+      packer_(observation.packer),
+      hashes_(binding.plan.hashed && observation.feed == nullptr),
       budget_(get_hash_memory_limit()),
       prepared_(binding, node->ss.ps.ps_ExprContext, kernels_setting() != KernelChoice::off),
       reader_(static_cast<PlanState*>(linitial(node->custom_ps)), binding, prepared_.format),
-      source_(make_source()),
+      source_(make_source(observation.feed)),
       evaluator_(&binding, node->ss.ps.ps_ExprContext,
                  {&prepared_.clause, prepared_.compiled_aggregates.get(),
                   prepared_.variable_names.data(), prepared_.within_bound, &statistics_.scan}),
@@ -50,8 +54,12 @@ Engine::Engine(CustomScanState* node, Binding& binding, SharedScan* shared, Scan
     statistics_.variable_count = static_cast<int>(prepared_.clause.spec.variables.size());
 }
 
-std::unique_ptr<RowSource> Engine::make_source() {
-    if (!binding_.plan.hashed)
+std::unique_ptr<RowSource> Engine::make_source(ParcelFeed* feed) {
+    if (feed != nullptr) {
+        return std::make_unique<ParcelSource>(prepared_.format.order.format(), format_tag(binding_),
+                                              feed_.emplace(*feed));
+    }
+    if (!hashes_)
         return std::make_unique<OrderedSource>(prepared_.format, reader_);
     if (shared_ != nullptr)
         exchange_.emplace(*shared_, host_);
@@ -61,16 +69,26 @@ std::unique_ptr<RowSource> Engine::make_source() {
 
 ScanOptions Engine::make_options() const {
     return {kernels_setting() == KernelChoice::portable ? &portable_kernels() : &native_kernels(),
-            binding_.plan.hashed ? budget_ / matching_share : budget_,
+            hashes_ ? budget_ / matching_share : budget_,
             {std::max(budget_ / matching_share, min_memo_bytes)},
             observer_ != nullptr,
             observer_ != nullptr && observer_->judges_attempts()};
 }
 
+void Engine::load() {
+    if (hashes_)
+        static_cast<HashSource&>(*source_).load(reader_);
+    if (packer_ != nullptr) {
+        pack_source(*source_, prepared_.format.order.format(), binding_,
+                    node_->ss.ps.ps_ExprContext->ecxt_per_tuple_memory, *packer_);
+        done_ = true;
+    }
+}
+
 // Moves to the next row and computes the outputs that are compiled.
 inline bool Engine::advance(Datum* values, bool* nulls) {
-    if (!std::exchange(loaded_, true) && binding_.plan.hashed)
-        static_cast<HashSource&>(*source_).load(reader_);
+    if (!std::exchange(loaded_, true))
+        load();
     done_ = done_ || !scan_.next();
     if (done_)
         return false;
@@ -170,6 +188,10 @@ bool Engine::finished() {
     return call_server([&] { return observer_->finished(); });
 }
 
+int64_t Engine::first_row_needed() {
+    return call_server([&] { return observer_->first_row_needed(); });
+}
+
 bool Engine::attempt_stands(const Progress& progress) {
     return call_server([&] { return observer_->attempt_stands(progress); });
 }
@@ -189,11 +211,15 @@ void Engine::partition_key(Datum* values, bool* nulls) {
         values[i] = key_column(i, &nulls[i]);
 }
 
-void Engine::order_key(int64_t row, Datum* values, bool* nulls) {
+void Engine::order_key(int64_t row, int count, Datum* values, bool* nulls) {
     if (row < 0 || !has_row(row))
         elog(ERROR, "row pattern scan has no row " INT64_FORMAT, static_cast<int64>(row));
-    for (int i = 0; i < binding_.order_keys.size(); i++)
+    for (int i = 0; i < count; i++)
         values[i] = evaluator_.column(binding_.order_keys[i]->column, row, &nulls[i]);
+}
+
+Checksum Engine::checksum(int64_t first, int64_t count) {
+    return call_engine([&] { return checksum_rows(binding_, scan_.window(), first, count); });
 }
 
 }  // namespace rowmatch

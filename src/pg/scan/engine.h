@@ -10,6 +10,7 @@
 #include "pg/eval/prepared_clause.h"
 #include "pg/scan/child_reader.h"
 #include "pg/scan/observer.h"
+#include "pg/scan/packing.h"
 #include "pg/scan/server_host.h"
 #include "pg/scan/shared_scan.h"
 #include "pg/scan/statistics.h"
@@ -18,9 +19,9 @@ namespace rowmatch {
 
 class Engine final : ScanListener, ObservedRows {
   public:
-    // Allocates datums in CurrentMemoryContext, which must last for the scan. `shared` and
-    // `observer` may be null.
-    Engine(CustomScanState* node, Binding& binding, SharedScan* shared, ScanObserver* observer);
+    // Allocates datums in CurrentMemoryContext, which must last for the scan. `shared` may be null.
+    Engine(CustomScanState* node, Binding& binding, SharedScan* shared,
+           const Observation& observation);
 
     // Server code. Computes the next row, each of the binding's outputs at its place, in the
     // node's per-tuple memory. False at the end.
@@ -32,8 +33,9 @@ class Engine final : ScanListener, ObservedRows {
     int64_t degradations() const { return statistics_.scan.degradations; }
 
   private:
-    std::unique_ptr<RowSource> make_source();
+    std::unique_ptr<RowSource> make_source(ParcelFeed* feed);
     ScanOptions make_options() const;
+    void load();
     bool advance(Datum* values, bool* nulls);
     Datum key_column(int index, bool* is_null);
 
@@ -42,11 +44,13 @@ class Engine final : ScanListener, ObservedRows {
     bool resume_point(const Progress& progress) override;
     void end_partition(const Progress& progress) override;
     bool finished() override;
+    int64_t first_row_needed() override;
     bool attempt_stands(const Progress& progress) override;
 
     bool has_row(int64_t row) override;
     void partition_key(Datum* values, bool* nulls) override;
-    void order_key(int64_t row, Datum* values, bool* nulls) override;
+    void order_key(int64_t row, int count, Datum* values, bool* nulls) override;
+    Checksum checksum(int64_t first, int64_t count) override;
     Footprint footprint() override { return prepared_.clause.footprint(); }
     void forget_attempts() override;
 
@@ -54,11 +58,14 @@ class Engine final : ScanListener, ObservedRows {
     const Binding& binding_;
     SharedScan* shared_;
     ScanObserver* observer_;
+    ParcelReceiver* packer_;
+    bool hashes_;
     size_t budget_;
     Statistics statistics_;
     ServerHost host_;
     PreparedClause prepared_;
     ChildReader reader_;
+    std::optional<FeedReader> feed_;
     std::optional<SharedRuns> exchange_;
     std::unique_ptr<RowSource> source_;
     Evaluator evaluator_;

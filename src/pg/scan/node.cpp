@@ -22,12 +22,13 @@ namespace {
 
 struct RowMatchState {
     CustomScanState base;
+    List* columns;  // that are wanted, as for bind_clause
     Binding* binding;
     bool projects;  // if so the engine fills the scan slot, and otherwise the result slot
     MemoryContext scan_memory;
     Engine* engine;  // null between scans
     SharedScan* shared;
-    ScanObserver* observer;
+    Observation observation;
     Statistics* totals;  // under EXPLAIN ANALYZE
     int64_t cpu_at_start;
     int64_t degradations;  // of the engines that have been stopped
@@ -80,11 +81,10 @@ void begin_scan(CustomScanState* node, EState* estate, int flags) {
     node->custom_ps =
         lappend(NIL, ExecInitNode(child, estate, flags & ~(EXEC_FLAG_BACKWARD | EXEC_FLAG_MARK)));
 
-    List* columns = NIL;
-    state->projects = !list_plain_targets(plan->scan.plan.targetlist, &columns);
+    state->projects = !list_plain_targets(plan->scan.plan.targetlist, &state->columns);
     if (state->projects)
-        columns = list_columns_read(plan);
-    state->binding = bind_clause(node, columns);
+        state->columns = list_columns_read(plan);
+    state->binding = bind_clause(node, state->columns, false);
     state->scan_memory =
         AllocSetContextCreate(CurrentMemoryContext, "RowMatch scan", ALLOCSET_DEFAULT_SIZES);
     if (estate->es_instrument != 0)
@@ -97,7 +97,7 @@ void start_engine(RowMatchState* state) {
     MemoryContext caller = MemoryContextSwitchTo(state->scan_memory);
     state->engine =
         ContextOwned<Engine>::create(state->scan_memory, [&] {
-            return new Engine(&state->base, *state->binding, state->shared, state->observer);
+            return new Engine(&state->base, *state->binding, state->shared, state->observation);
         })->get();
     MemoryContextSwitchTo(caller);
 }
@@ -252,15 +252,22 @@ const CustomScanMethods* scan_methods() {
     return &methods;
 }
 
-void observe_scan(PlanState* plan, ScanObserver* observer) {
+void observe_scan(PlanState* plan, const Observation& observation) {
     RowMatchState* state = nullptr;
     find_scan(plan, &state);
     if (state == nullptr)
         return;
     MemoryContext caller = MemoryContextSwitchTo(plan->state->es_query_cxt);
-    bind_order_keys(&state->base, state->binding);
+    if (observation.whole_rows)
+        state->binding = bind_clause(&state->base, state->columns, true);
+    else
+        bind_order_keys(&state->base, state->binding);
+    if (observation.packer != nullptr) {
+        for (Column* column : state->binding->values)
+            column->codec.fetch_external();
+    }
     MemoryContextSwitchTo(caller);
-    state->observer = observer;
+    state->observation = observation;
 }
 
 int64_t count_degradations(PlanState* plan) {

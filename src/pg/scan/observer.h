@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "core/match/progress.h"
 #include "pg/scan/degradation.h"
@@ -17,18 +18,26 @@ extern "C" {
 
 namespace rowmatch {
 
+struct Checksum {
+    uint64_t value = 0;
+    bool is_complete = true;  // false if a value was stored out of line, and so was not read
+};
+
 // The rows of the partition being matched. Values are in CurrentMemoryContext.
 class ObservedRows {
   public:
     // Reads on as far as `row`, if it has to.
     virtual bool has_row(int64_t row) = 0;
 
-    // One value for each item of the planned window's PARTITION BY.
+    // One value for each item of the planned window's PARTITION BY. Not for a scan of parcels.
     virtual void partition_key(Datum* values, bool* nulls) = 0;
 
-    // One value for each item of the window's ORDER BY. The row must exist, and lie no more than
-    // footprint().behind + 1 rows before the latest resume point.
-    virtual void order_key(int64_t row, Datum* values, bool* nulls) = 0;
+    // The first `count` items of the window's ORDER BY. The row must exist, and be one that is
+    // needed or lie no more than footprint().behind + 1 rows before the latest resume point.
+    virtual void order_key(int64_t row, int count, Datum* values, bool* nulls) = 0;
+
+    // Of all that the query reads of so many rows, or of as many as there are. For whole rows only.
+    virtual Checksum checksum(int64_t first, int64_t count) = 0;
 
     virtual Footprint footprint() = 0;
 
@@ -65,6 +74,9 @@ class ScanObserver {
     // Asked after each partition. If true, the scan ends without reading further.
     virtual bool finished() = 0;
 
+    // The scan keeps the partition's rows from this one on.
+    virtual int64_t first_row_needed() const { return INT64_MAX; }
+
     // If so, every attempt has a resume point, which must be resumed with its `covered`, and is
     // followed by attempt_stands, before any of its measures is computed. Returning false from that
     // drops the attempt and the rest of the partition.
@@ -75,9 +87,44 @@ class ScanObserver {
     ~ScanObserver() = default;
 };
 
+// A parcel is some consecutive rows of a partition, as bytes that depend on no snapshot.
+class ParcelReceiver {
+  public:
+    // A partition's parcels come together and in order. The values are the last row's order key.
+    virtual void receive(std::string_view parcel, const Datum* values, const bool* nulls) = 0;
+
+  protected:
+    ~ParcelReceiver() = default;
+};
+
+class ParcelFeed {
+  public:
+    // Skips what is left of the current partition.
+    virtual bool next_partition() = 0;
+
+    // Good until the next call. Empty at the end of the partition.
+    virtual std::string_view next_parcel() = 0;
+
+  protected:
+    ~ParcelFeed() = default;
+};
+
+struct Observation {
+    ScanObserver* observer = nullptr;
+
+    // Lays the rows out in the same way under any plan for the query, as checksums and parcels
+    // need. The window's ORDER BY must end with the keys of its PARTITION BY.
+    bool whole_rows = false;
+
+    ParcelFeed* feed = nullptr;  // is read in place of the scan's input
+
+    // In place of an observer: gets the input in order, and nothing is matched.
+    ParcelReceiver* packer = nullptr;
+};
+
 // Between ExecutorStart and the first row. `plan` must hold exactly one RowMatch scan, or none if
 // the planner proved it empty; so plan it with rowmatch.enable_partitionwise off.
-void observe_scan(PlanState* plan, ScanObserver* observer);
+void observe_scan(PlanState* plan, const Observation& observation);
 
 // Before ExecutorEnd: how many skips have degraded in this process, in the plan's unobserved scans.
 int64_t count_degradations(PlanState* plan);

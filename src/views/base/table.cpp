@@ -152,6 +152,12 @@ bool has_rows(Oid oid) {
     return found;
 }
 
+int64 count_rows(Oid oid) {
+    int64 count = 0;
+    for_each_row(oid, [&](TupleTableSlot*) { count++; });
+    return count;
+}
+
 void clear_table(Oid oid) {
     if (ConditionalLockRelationOid(oid, AccessExclusiveLock)) {
         Relation relation = table_open(oid, NoLock);
@@ -207,6 +213,14 @@ TupleTableSlot* IndexCursor::next(ScanDirection direction) {
     bool found = false;
     in_context(context_, [&] { found = index_getnext_slot(scan_, direction, row_); });
     return found ? row_ : nullptr;
+}
+
+// A row that comes from a file belongs to the slot, and so must be in the slot's context.
+bool fetch_stored(Tuplestorestate* rows, TupleTableSlot* slot) {
+    CHECK_FOR_INTERRUPTS();
+    bool found = false;
+    in_context(slot->tts_mcxt, [&] { found = tuplestore_gettupleslot(rows, true, false, slot); });
+    return found;
 }
 
 List* add_column(List* columns, const char* name, Oid type, bool not_null) {

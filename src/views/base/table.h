@@ -84,6 +84,7 @@ void for_each_row(Oid oid, Visit visit) {
 }
 
 bool has_rows(Oid oid);
+int64 count_rows(Oid oid);
 
 // Empties a table, by TRUNCATE if that means no wait.
 void clear_table(Oid oid);
@@ -109,6 +110,9 @@ class IndexCursor {
     MemoryContext context_;
     IndexScanDesc scan_ = nullptr;
 };
+
+// Puts the next row into a slot for minimal tuples. False at the end.
+bool fetch_stored(Tuplestorestate* rows, TupleTableSlot* slot);
 
 // The rows of a Tuplestorestate, which must not be written meanwhile.
 template <class Visit>

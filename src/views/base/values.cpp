@@ -1,5 +1,7 @@
 #include "views/base/values.h"
 
+#include <algorithm>
+
 extern "C" {
 #include "access/detoast.h"
 #include "access/nbtree.h"
@@ -80,6 +82,20 @@ int KeyTypes::compare(const Value* a, const Value* b) const {
             return order;
     }
     return 0;
+}
+
+int KeyTypes::compare(TupleTableSlot* a, const Value* b) const {
+    int order = 0;
+    for (int i = 0; order == 0 && i < count; i++)
+        order = types[i]->compare(column_of(a, i), b[i]);
+    return order;
+}
+
+KeyTypes KeyTypes::followed_by(KeyType* type) const {
+    const KeyTypes result{count + 1, make_array<KeyType*>(count + 1)};
+    std::copy_n(types, count, result.types);
+    result.types[count] = type;
+    return result;
 }
 
 Value* KeyTypes::copy(const Value* values) const {

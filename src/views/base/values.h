@@ -86,6 +86,8 @@ struct KeyTypes {
 
     const KeyType& operator[](int i) const { return *types[i]; }
     int compare(const Value* a, const Value* b) const;
+    int compare(TupleTableSlot* a, const Value* b) const;  // `a` starts with the keys
+    KeyTypes followed_by(KeyType* type) const;
     Value* copy(const Value* values) const;
     Value* read(TupleTableSlot* slot, int first_column) const;  // a copy
     void write(TupleTableSlot* slot, int first_column, const Value* values) const;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "views/base/guard.h"
-#include "views/base/table.h"
 #include "views/definition/trees.h"
 
 namespace rowmatch::views {
@@ -45,17 +44,17 @@ List* prepare_decoder(const Shape& shape, int number, EState* state) {
     return ExecPrepareExprList(lappend(keys, read_from_log(branch->position, &layout)), state);
 }
 
-TupleDesc change_descriptor(const Shape& shape) {
-    List* columns = add_columns(NIL, "partition", shape.partition);
-    columns = add_column(columns, "low", *shape.position);
-    return descriptor_of(add_column(columns, "high", *shape.position));
+constexpr int found_branch = -1;
+
+List* add_change_columns(List* columns, const Shape& shape) {
+    columns = add_columns(columns, "partition", shape.partition);
+    return add_column(add_column(columns, "low", *shape.position), "high", *shape.position);
 }
 
-KeyTypes change_order(const Shape& shape) {
-    KeyTypes keys{shape.partition.count + 1, make_array<KeyType*>(shape.partition.count + 1)};
-    std::copy_n(shape.partition.types, shape.partition.count, keys.types);
-    keys.types[shape.partition.count] = shape.position;
-    return keys;
+void copy_columns(TupleTableSlot* from, int from_column, TupleTableSlot* to, int to_column,
+                  int count) {
+    for (int i = 0; i < count; i++)
+        set_column(to, to_column + i, column_of(from, from_column + i));
 }
 
 }  // namespace
@@ -84,7 +83,32 @@ List* log_columns(const Shape& shape) {
                                  getBaseType(source->vartype));
         }
     }
-    return columns;
+    return add_change_columns(columns, shape);
+}
+
+FoundChanges::FoundChanges(const Shape& shape)
+    : shape_(shape),
+      change_(
+          MakeSingleTupleTableSlot(descriptor_of(add_change_columns(NIL, shape)), &TTSOpsVirtual)),
+      changes_(tuplestore_begin_heap(false, false, work_mem)) {}
+
+void FoundChanges::add(const Value* partition, const Range& range) {
+    shape_.partition.write(blank(change_), 0, partition);
+    set_column(change_, shape_.partition.count, range.low);
+    set_column(change_, shape_.partition.count + 1, range.high);
+    tuplestore_puttupleslot(changes_, change_);
+}
+
+void FoundChanges::write(const Matview& view) {
+    const int width = change_->tts_tupleDescriptor->natts;
+    Table log(part_oid(view, Part::log));
+    for_each_stored(changes_, change_->tts_tupleDescriptor, [&](TupleTableSlot* change) {
+        TupleTableSlot* row = log.new_row();
+        set_column(row, 0, value_of(Int32GetDatum(found_branch)));
+        copy_columns(change, 0, row, log.descriptor()->natts - width, width);
+        log.insert(row);
+    });
+    log.close();
 }
 
 bool discard_log(const Matview& view) {
@@ -102,8 +126,8 @@ bool discard_log(const Matview& view) {
 
 Changes::Changes(const Matview& view, const Shape& shape)
     : shape_(shape),
-      descriptor_(change_descriptor(shape)),
-      sorter_(descriptor_, 0, change_order(shape)) {
+      descriptor_(descriptor_of(add_change_columns(NIL, shape))),
+      sorter_(descriptor_, 0, shape.partition.followed_by(shape.position)) {
     // A key can fail on a row that the query's filter would have dropped.
     unknown_ |= attempt([&] { read(view); }) != nullptr;
     empty_ = !discard_log(view);
@@ -121,9 +145,15 @@ void Changes::read(const Matview& view) {
     log.scan([&](TupleTableSlot* row) {
         const Value number = column_of(row, 0);
         const int branch = DatumGetInt32(number.datum);
-        unknown_ = number.null || branch < 0 || branch >= list_length(shape_.branches);
+        unknown_ = number.null || branch < found_branch || branch >= list_length(shape_.branches);
         if (unknown_)
             return false;
+        if (branch == found_branch) {
+            const int width = descriptor_->natts;
+            copy_columns(row, log.descriptor()->natts - width, blank(change), 0, width);
+            sorter_.add(change);
+            return true;
+        }
         if (decoders[branch] == NIL)
             decoders[branch] = prepare_decoder(shape_, branch, state);
 
@@ -152,10 +182,8 @@ ChangedPartition* Changes::next() {
 
     Range* last = nullptr;
     for (; upcoming_ != nullptr; upcoming_ = sorter_.next()) {
-        for (int i = 0; i < keys.count; i++) {
-            if (keys[i].compare(column_of(upcoming_, i), changed->key[i]) != 0)
-                return changed;
-        }
+        if (keys.compare(upcoming_, changed->key) != 0)
+            return changed;
         const Value low = column_of(upcoming_, keys.count);
         const Value high = column_of(upcoming_, keys.count + 1);
         if (last == nullptr ||

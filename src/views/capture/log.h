@@ -2,10 +2,12 @@
 //
 // Writers run no user expression, so the log holds the raw columns that the keys read, and the
 // refresh computes the keys. It has a set of columns for each branch, after the branch's number. A
-// row with a NULL number says that anything may have changed.
+// row with a NULL number says that anything may have changed. One numbered -1 is not a writer's,
+// and has the keys themselves, in the last columns.
 #pragma once
 
 #include "views/base/sorter.h"
+#include "views/base/table.h"
 #include "views/definition/shape.h"
 #include "views/store/catalog.h"
 
@@ -32,6 +34,23 @@ bool discard_log(const Matview& view);
 struct Range {
     Value low;
     Value high;
+};
+
+// Collects changes that no writer logged.
+class FoundChanges {
+  public:
+    explicit FoundChanges(const Shape& shape);
+    void close() { tuplestore_end(changes_); }
+
+    void add(const Value* partition, const Range& range);
+
+    // Appends them to the log.
+    void write(const Matview& view);
+
+  private:
+    const Shape& shape_;
+    TupleTableSlot* change_;
+    Tuplestorestate* changes_;
 };
 
 struct ChangedPartition {

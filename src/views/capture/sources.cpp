@@ -136,6 +136,8 @@ void Inspection::add_table(Relation table, const Branch& branch, int number) {
     estimate_rel_size(table, nullptr, &pages, &rows, &all_visible);
     result_.rows += rows;
     result_.pages += pages;
+    if (OidIsValid(table->rd_rel->reltoastrelid))
+        result_.toast_tables = lappend_oid(result_.toast_tables, table->rd_rel->reltoastrelid);
 }
 
 void Inspection::add_branch(const Branch& branch, int number) {

@@ -12,7 +12,8 @@ struct Sources {
     const char* why_unreliable = nullptr;
 
     List* catalog_writers = NIL;  // the transaction ids behind the fingerprint, as oids
-    double rows = 0;              // an estimate
+    List* toast_tables = NIL;
+    double rows = 0;  // an estimate
     double pages = 0;
     bool indexed = true;
     bool distributed = false;  // so the scan may run on other servers, where it cannot be observed

@@ -17,10 +17,9 @@ bool Judge::met_end(const Progress& progress) const {
 }
 
 Value Judge::position_of(int64 row) {
-    Datum values[2];
-    bool nulls[2];
-    rows_->order_key(row, values, nulls);
-    return value_of(values[0]);
+    Value position;
+    rows_->order_key(row, 1, &position.datum, &position.null);
+    return position;
 }
 
 // Whether WITHIN confines the attempt at `row` to rows whose neighbours are known.

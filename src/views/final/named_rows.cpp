@@ -69,7 +69,7 @@ void NamedRows::run(PlannedStmt* plan, ScanObserver* observer, RowReceiver& rece
                                        &destination.base, nullptr, environment, 0);
     ExecutorStart(query, 0);
     if (observer != nullptr)
-        observe_scan(query->planstate, observer);
+        observe_scan(query->planstate, {observer});
     run_executor_to_end(query);
     ExecutorFinish(query);
     ExecutorEnd(query);

@@ -33,6 +33,7 @@ enum Column {
     rebuild_fingerprint_column,
     rebuild_estimate_column,
     rebuild_microseconds_column,
+    rebuild_pending_column,
 };
 
 Oid extension_relation(const char* name) {
@@ -116,6 +117,7 @@ Matview* decode(const Datum* values) {
     view->rebuild_fingerprint = DatumGetInt64(values[rebuild_fingerprint_column]);
     view->rebuild_estimate = DatumGetInt64(values[rebuild_estimate_column]);
     view->rebuild_microseconds = DatumGetInt64(values[rebuild_microseconds_column]);
+    view->rebuild_pending = DatumGetInt64(values[rebuild_pending_column]);
     return view;
 }
 
@@ -130,6 +132,7 @@ HeapTuple with_state(TupleTableSlot* row, const Matview& view) {
     set(rebuild_fingerprint_column, Int64GetDatum(view.rebuild_fingerprint));
     set(rebuild_estimate_column, Int64GetDatum(view.rebuild_estimate));
     set(rebuild_microseconds_column, Int64GetDatum(view.rebuild_microseconds));
+    set(rebuild_pending_column, Int64GetDatum(view.rebuild_pending));
     return ExecCopySlotHeapTuple(row);
 }
 

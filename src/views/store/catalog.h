@@ -27,6 +27,7 @@ struct Matview {
     int64 rebuild_fingerprint = 0;
     int64 rebuild_estimate = 0;  // of the source rows
     int64 rebuild_microseconds = 0;
+    int64 rebuild_pending = 0;  // rows written to that table
 
     const char* name() const { return get_rel_name(table); }
     Oid owner() const;

@@ -29,6 +29,7 @@ class FailureStore {
     int count() const { return list_length(entries_); }
     const Value* partition(int i) const;
     bool contains(const Value* partition) const { return find(partition) != nullptr; }
+    bool has_keyless() const { return has_keyless_; }
 
     // Raises the WARNING.
     void add(const Failure& failure);

@@ -65,14 +65,17 @@ List* Segment::columns(const Shape& shape) {
     columns = Point::add_columns(columns, shape);
     columns = add_column(columns, "partition_hash", INT8OID);
     columns = add_column(columns, "keys", UUIDARRAYOID);
+    columns = add_column(columns, "source_rows", INT8OID);
+    columns = add_column(columns, "checksum", INT8OID);
     return add_column(columns, "skip_degradations", INT8OID);
 }
 
 Segment Segment::read(TupleTableSlot* slot, const Shape& shape) {
     const int rest = 1 + shape.partition.count + Point::columns;
     return {shape.partition.read(slot, 1), Point::read(slot, 1 + shape.partition.count, shape),
-            number_in(slot, rest), DatumGetArrayTypePCopy(column_of(slot, rest + 1).datum),
-            number_in(slot, rest + 2)};
+            number_in(slot, rest),         DatumGetArrayTypePCopy(column_of(slot, rest + 1).datum),
+            number_in(slot, rest + 2),     number_in(slot, rest + 3),
+            number_in(slot, rest + 4)};
 }
 
 void Segment::write(TupleTableSlot* slot, const Shape& shape, int64 generation) const {
@@ -82,7 +85,9 @@ void Segment::write(TupleTableSlot* slot, const Shape& shape, int64 generation) 
     point.write(slot, 1 + shape.partition.count);
     set_column(slot, rest, number(partition_hash));
     set_column(slot, rest + 1, value_of(PointerGetDatum(keys)));
-    set_column(slot, rest + 2, number(skip_degradations));
+    set_column(slot, rest + 2, number(source_rows));
+    set_column(slot, rest + 3, number(checksum));
+    set_column(slot, rest + 4, number(skip_degradations));
 }
 
 void Segment::set_keys(const pg_uuid_t* matches, int count) {
@@ -152,6 +157,12 @@ Point SegmentStore::last_point_before(const Value* partition, Value change) {
             return Point::read(row, first_column, shape_);
     }
     return {};
+}
+
+void SegmentStore::seek_first() {
+    ScanKeyData key;
+    ScanKeyInit(&key, 1, BTEqualStrategyNumber, F_INT8EQ, Int64GetDatum(generation_));
+    cursor_.seek(&key, 1);
 }
 
 void SegmentStore::seek(const Value* partition, const Point& point) {

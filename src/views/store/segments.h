@@ -2,7 +2,7 @@
 // how to start the scan at its point, and the keys of the view's rows whose match starts in it.
 //
 // The points of a partition have distinct positions, none NULL. The first segment has no point,
-// and is left out if it is empty.
+// and is left out if it has nothing to record.
 #pragma once
 
 #include "views/base/table.h"
@@ -40,6 +40,8 @@ struct Segment {
     Point point;
     int64 partition_hash = 0;   // RowKey::partition
     ArrayType* keys = nullptr;  // a uuid[] of RowKey::match
+    int64 source_rows = 0;
+    int64 checksum = 0;  // of those rows and the next, if a rebuild loaded it; otherwise 0
     int64 skip_degradations = 0;
 
     static List* columns(const Shape& shape);
@@ -51,7 +53,8 @@ struct Segment {
     RowKey key(int i) const {
         return {partition_hash, reinterpret_cast<const pg_uuid_t*>(ARR_DATA_PTR(keys))[i]};
     }
-    bool is_needed() const { return !point.is_start() || key_count() > 0 || skip_degradations > 0; }
+    bool has_results() const { return key_count() > 0 || skip_degradations > 0; }
+    bool is_needed() const { return !point.is_start() || checksum != 0 || has_results(); }
 };
 
 // Column 0 of the tables of segments and of failures.
@@ -72,6 +75,9 @@ class SegmentStore {
 
     // The partition's last point that does not depend on a change at that position.
     Point last_point_before(const Value* partition, Value change);
+
+    // Then next() gives the segments of all partitions, in order.
+    void seek_first();
 
     // Moves to the segment at that point. Then next() gives it and the partition's later ones.
     void seek(const Value* partition, const Point& point);

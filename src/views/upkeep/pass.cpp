@@ -5,87 +5,58 @@
 // that was being matched alone and, if it fails again, repeats the one scan without it.
 #include "views/upkeep/pass.h"
 
+#include "views/upkeep/legs.h"
 #include "views/upkeep/tracker.h"
 
 namespace rowmatch::views {
 namespace {
 
-constexpr int64 no_budget = PG_INT64_MAX;
+constexpr int64 no_budget = -1;
 constexpr int max_skipped = 32;
-
-struct Leg {
-    Slice slice;
-    Point start;
-};
-
-// The slices that follow a place, in order. NULL keys come last.
-List* legs_after(const Place& place, const Shape& shape) {
-    const int count = shape.partition.count;
-    if (place.partition == nullptr)
-        return list_make1(make<Leg>(Leg{{make_array<Value>(count), 0, false, {}}, {}}));
-
-    List* legs = NIL;
-    if (!place.point.is_start())
-        legs = lappend(legs, make<Leg>(Leg{{place.partition, count, false, {}}, place.point}));
-    for (int i = count - 1; i >= 0; i--) {
-        if (place.partition[i].null)
-            continue;
-        Value* with_null = shape.partition.copy(place.partition);
-        with_null[i] = {};
-        legs = lappend(legs, make<Leg>(Leg{{place.partition, i, true, {}}, {}}));
-        legs = lappend(legs, make<Leg>(Leg{{with_null, i + 1, false, {}}, {}}));
-    }
-    return legs;
-}
-
-struct StoredRows final : RowReceiver {
-    void receive(TupleTableSlot* row) override { tuplestore_puttupleslot(rows, row); }
-    Tuplestorestate* rows = tuplestore_begin_heap(false, false, work_mem);
-};
 
 class Pass final : Tracker {
   public:
-    Pass(Upkeep& upkeep, Spool& spool, int64 budget, bool in_order)
-        : Tracker(upkeep),
+    Pass(Upkeep& upkeep, Spool& spool, int64 budget)
+        : Tracker(upkeep, budget != no_budget),
           spool_(spool),
-          trial_(shape_, upkeep.row_descriptor, false),
-          budget_(budget),
-          in_order_(in_order) {}
+          trial_(shape_, upkeep.row_descriptor),
+          budget_(budget) {}
 
-    // Returns whether it reached the end.
+    // Each returns whether it reached the end.
     bool run(List* legs);
+    bool run(InputCursor& input, const Place& place);
 
   private:
     void put_row(TupleTableSlot* row, Value) override { target_->add_row(row); }
-    void put_segment(const Segment& segment, int64 source_rows) override;
+    void put_segment(const Segment& segment) override;
     bool stops_at(const Point& point, int64 segment_rows) override;
-    bool stops_between_partitions() override { return paused_ = rows_ >= budget_; }
+    bool stops_between_partitions() override { return paused_ = is_spent(rows_); }
     bool skips_partition(const Value* partition) override;
 
     // The log names the row, so the repair at the end of a rebuild mends the seam.
     bool survives_lost_start() override { return true; }
 
+    bool is_spent(int64 rows) const { return budget_ != no_budget && rows >= budget_; }
     ErrorData* try_legs(List* legs, Spool& target);
     bool try_together(List* legs);
     bool convict(const Value* partition);
-    void run_alone(const Value* partition, const Point& start);
-    void run_separately(const Leg& leg);
+    void run_alone(Leg leg);
     void add_failure(Spool& target, const Failure& failure);
 
     Spool& spool_;
     Spool trial_;
     Spool* target_ = nullptr;
     int64 budget_;
-    bool in_order_;
+    InputCursor* input_ = nullptr;
     int64 rows_ = 0;
     bool paused_ = false;
     Point pause_point_;
     List* skipped_ = NIL;  // of Failure
 };
 
-void Pass::put_segment(const Segment& segment, int64 source_rows) {
-    target_->add_piece({Piece::Kind::segment, segment, source_rows}, shape_);
-    rows_ += source_rows;
+void Pass::put_segment(const Segment& segment) {
+    target_->add_piece({Piece::Kind::segment, segment}, shape_);
+    rows_ += segment.source_rows;
     upkeep_.totals.partitions += segment.point.is_start();
     if (paused_)
         target_->add_piece({Piece::Kind::pause, {segment.partition, pause_point_}}, shape_);
@@ -93,13 +64,12 @@ void Pass::put_segment(const Segment& segment, int64 source_rows) {
 
 bool Pass::stops_at(const Point& point, int64 segment_rows) {
     pause_point_ = point;
-    return paused_ = rows_ + segment_rows >= budget_;
+    return paused_ = is_spent(rows_ + segment_rows);
 }
 
 void Pass::add_failure(Spool& target, const Failure& failure) {
     target.add_piece(
-        {Piece::Kind::failure, {failure.partition, {}}, 0, failure.sqlstate, failure.message},
-        shape_);
+        {Piece::Kind::failure, {failure.partition, {}}, failure.sqlstate, failure.message}, shape_);
     upkeep_.totals.partitions++;
 }
 
@@ -121,8 +91,10 @@ ErrorData* Pass::try_legs(List* legs, Spool& target) {
     ErrorData* error = attempt([&] {
         for (const Leg* leg : each<Leg>(legs)) {
             const bool is_one = leg->slice.equal > 0 && leg->slice.equal == shape_.partition.count;
+            if (input_ != nullptr)
+                input_->limit_to(is_one ? leg->slice.keys : nullptr);
             if (!paused_)
-                track(leg->slice, leg->start, in_order_ || is_one);
+                track(leg->slice, leg->start, budget_ != no_budget || is_one, input_);
         }
     });
     if (error != nullptr) {
@@ -137,7 +109,7 @@ ErrorData* Pass::try_legs(List* legs, Spool& target) {
 // Adds the partition to those skipped if it fails by itself.
 bool Pass::convict(const Value* partition) {
     partition = shape_.partition.copy(partition);
-    Leg alone{{partition, shape_.partition.count, false, {}}, {}};
+    Leg alone = Leg::of(partition, {}, shape_);
     const Totals totals = upkeep_.totals;
     const ErrorData* error = try_legs(list_make1(&alone), trial_);
     trial_.clear();
@@ -161,39 +133,50 @@ bool Pass::try_together(List* legs) {
     return true;
 }
 
-void Pass::run_alone(const Value* partition, const Point& start) {
-    Leg alone{{partition, shape_.partition.count, false, {}}, start};
-    if (const ErrorData* error = try_legs(list_make1(&alone), trial_))
-        add_failure(spool_, Failure::of(partition, error));
+void Pass::run_alone(Leg leg) {
+    if (const ErrorData* error = try_legs(list_make1(&leg), trial_))
+        add_failure(spool_, Failure::of(leg.slice.keys, error));
     else
         spool_.take_all(trial_);
-}
-
-void Pass::run_separately(const Leg& leg) {
-    if (leg.slice.equal == shape_.partition.count) {
-        run_alone(leg.slice.keys, leg.start);
-        return;
-    }
-    StoredRows keys;
-    if (attempt([&] { upkeep_.plans->list_partitions(leg.slice, true, keys); }) != nullptr) {
-        tuplestore_clear(keys.rows);
-        upkeep_.plans->list_partitions(leg.slice, false, keys);
-    }
-    MemoryContext scratch = new_context();
-    for_each_stored(keys.rows, descriptor_of(add_columns(NIL, "key", shape_.partition)),
-                    [&](TupleTableSlot* key) {
-                        if (!paused_)
-                            in_scratch(scratch,
-                                       [&] { run_alone(shape_.partition.read(key, 0), {}); });
-                    });
-    tuplestore_end(keys.rows);
 }
 
 bool Pass::run(List* legs) {
     if (!try_together(legs)) {
         for (const Leg* leg : each<Leg>(legs)) {
-            if (!paused_)
-                run_separately(*leg);
+            if (paused_)
+                break;
+            for_each_partition(*upkeep_.plans, shape_, *leg, [&](const Leg& alone) {
+                run_alone(alone);
+                return !paused_;
+            });
+        }
+    }
+    trial_.close();
+    return !paused_;
+}
+
+bool Pass::run(InputCursor& input, const Place& place) {
+    input_ = &input;
+    input.seek(place);
+    List* legs = legs_after({}, shape_);
+    if (!place.point.is_start())
+        legs = lcons(make<Leg>(Leg::of(place.partition, place.point, shape_)), legs);
+
+    if (try_legs(legs, spool_) != nullptr) {
+        input.seek(place);
+        MemoryContext scratch = new_context();
+        for (bool more = true; more && !paused_;) {
+            in_scratch(scratch, [&] {
+                const Value* partition = input.upcoming();
+                more = partition != nullptr;
+                if (!more)
+                    return;
+                const bool resumes = !place.point.is_start() &&
+                                     shape_.partition.compare(partition, place.partition) == 0;
+                run_alone(Leg::of(partition, resumes ? place.point : Point{}, shape_));
+                if (!paused_)
+                    input.seek({partition, {}});
+            });
         }
     }
     trial_.close();
@@ -203,18 +186,16 @@ bool Pass::run(List* legs) {
 }  // namespace
 
 void match_all(Upkeep& upkeep, Spool& spool) {
-    Pass(upkeep, spool, no_budget, false).run(legs_after({}, *upkeep.shape));
+    Pass(upkeep, spool, no_budget).run(legs_after({}, *upkeep.shape));
 }
 
-void match_rest(Upkeep& upkeep, const Place& place, Spool& spool) {
-    Spool unsorted(*upkeep.shape, upkeep.row_descriptor, false);
-    Pass(upkeep, unsorted, no_budget, false).run(legs_after(place, *upkeep.shape));
-    spool.take_all_sorted(unsorted, *upkeep.shape);
-    unsorted.close();
-}
-
-bool match_from(Upkeep& upkeep, const Place& place, int64 budget, Spool& spool) {
-    return Pass(upkeep, spool, budget, true).run(legs_after(place, *upkeep.shape));
+bool match_batch(Upkeep& upkeep, const Place& place, int64 budget, SavedInput* saved,
+                 Spool& spool) {
+    Pass pass(upkeep, spool, budget);
+    if (saved == nullptr)
+        return pass.run(legs_after(place, *upkeep.shape));
+    InputCursor input(*saved, *upkeep.shape);
+    return pass.run(input, place);
 }
 
 }  // namespace rowmatch::views

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "views/store/progress.h"
+#include "views/upkeep/saved_input.h"
 #include "views/upkeep/spool.h"
 #include "views/upkeep/upkeep.h"
 
@@ -10,10 +11,8 @@ namespace rowmatch::views {
 // Every partition, in any order.
 void match_all(Upkeep& upkeep, Spool& spool);
 
-// All that follows `place`, in order. The source is read in whichever way is cheapest.
-void match_rest(Upkeep& upkeep, const Place& place, Spool& spool);
-
-// In order from `place`, for about `budget` source rows. Returns whether it reached the end.
-bool match_from(Upkeep& upkeep, const Place& place, int64 budget, Spool& spool);
+// In order from `place`, for about `budget` source rows, which come from `saved` unless it is null.
+// The segments have checksums. Returns whether it reached the end.
+bool match_batch(Upkeep& upkeep, const Place& place, int64 budget, SavedInput* saved, Spool& spool);
 
 }  // namespace rowmatch::views

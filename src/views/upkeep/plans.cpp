@@ -30,7 +30,7 @@ struct Destination {
 };
 
 // Returns how many skips degraded unobserved.
-int64 execute(PlannedStmt* plan, ParamListInfo parameters, ScanObserver* observer,
+int64 execute(PlannedStmt* plan, ParamListInfo parameters, const Observation* observation,
               RowReceiver& receiver) {
     Destination destination{*None_Receiver, &receiver};
     destination.base.receiveSlot = [](TupleTableSlot* row, DestReceiver* self) {
@@ -40,8 +40,8 @@ int64 execute(PlannedStmt* plan, ParamListInfo parameters, ScanObserver* observe
     QueryDesc* query = CreateQueryDesc(plan, source_text, GetActiveSnapshot(), InvalidSnapshot,
                                        &destination.base, parameters, nullptr, 0);
     ExecutorStart(query, 0);
-    if (observer != nullptr)
-        observe_scan(query->planstate, observer);
+    if (observation != nullptr)
+        observe_scan(query->planstate, *observation);
     run_executor_to_end(query);
     ExecutorFinish(query);
     const int64 degradations = count_degradations(query->planstate);
@@ -145,8 +145,15 @@ struct Plans::Form {
     Purpose purpose;
     int equal;
     uint32 nulls;  // a bit for each of the equal keys
-    bool after;
+    int next;
     Bound bound;
+    bool whole_rows;
+
+    bool operator==(const Form&) const = default;
+};
+
+struct Plans::Planned {
+    Form form;
     PlannedStmt* plan;
 };
 
@@ -169,9 +176,9 @@ Plans::Plans(int32 view, const Shape& shape, bool indexed)
 // Parameter i + 1 is partition key i, and the last is the position.
 List* Plans::key_conditions(const Form& form, const List* keys) const {
     List* result = NIL;
-    for (int i = 0; i < form.equal + form.after; i++) {
+    for (int i = 0; i < form.equal + (form.next != 0); i++) {
         auto* value = static_cast<Node*>(list_nth(keys, i));
-        const int strategy = i < form.equal ? BTEqualStrategyNumber : BTGreaterStrategyNumber;
+        const int strategy = i < form.equal ? BTEqualStrategyNumber : form.next;
         result = lappend(result, form.nulls >> i & 1
                                      ? is_null(value)
                                      : comparison(value, shape_.partition[i], strategy, i + 1));
@@ -206,7 +213,7 @@ void Plans::add_first_conditions(const Form& form, Query* clause) const {
             first = list_make1(has_key_test(view_, shape_, number));
         if (form.purpose == Purpose::list_keyless)
             first = list_make1(make_notclause(make_ands_explicit(first)));
-        if (!indexed_ && form.equal + form.after > 0)
+        if (!indexed_ && (form.equal > 0 || form.next != 0))
             first =
                 lappend(first, make_ands_explicit(key_conditions(form, branch->partition_keys)));
 
@@ -227,7 +234,7 @@ PlannedStmt* Plans::plan(const Form& form) const {
             make_and_qual(as_node(make_ands_explicit(added)), clause->jointree->quals);
 
     WindowClause* window = window_of(clause);
-    if (planner_drops_partition_keys && form.equal < shape_.partition.count)
+    if (form.whole_rows || (planner_drops_partition_keys && form.equal < shape_.partition.count))
         window->orderClause = list_concat(window->orderClause, copyObject(window->partitionClause));
 
     if (form.purpose == Purpose::match_in_order && indexed_ && shape_.ordered &&
@@ -241,7 +248,8 @@ PlannedStmt* Plans::plan(const Form& form) const {
         query->limitCount = as_node(
             makeConst(INT8OID, -1, InvalidOid, sizeof(int64), Int64GetDatum(1), false, true));
         query->limitOption = LIMIT_OPTION_COUNT;
-    } else if (form.purpose != Purpose::match && form.purpose != Purpose::match_in_order) {
+    } else if (form.purpose != Purpose::match && form.purpose != Purpose::match_in_order &&
+               form.purpose != Purpose::match_fed) {
         query = keys_only(clause, window->partitionClause);
     }
 
@@ -256,36 +264,39 @@ PlannedStmt* Plans::plan(const Form& form) const {
             for (const char* method : {"enable_indexscan", "enable_incremental_sort"})
                 set_setting(method, "on");
         }
+        // The planner's estimate is for the whole source.
+        if (form.purpose == Purpose::match_fed)
+            set_setting("jit", "off");
         result = plan_query(query);
     });
     return result;
 }
 
-void Plans::run(Purpose purpose, const Slice& slice, Bound bound, ScanObserver* observer,
+void Plans::run(Purpose purpose, const Slice& slice, Bound bound, const Observation* observation,
                 RowReceiver& receiver) {
-    Form wanted{purpose, slice.equal, 0, slice.after, bound, nullptr};
+    Form wanted{purpose, slice.equal, 0, slice.next, bound, observation && observation->whole_rows};
     for (int i = 0; i < slice.equal; i++)
         wanted.nulls |= static_cast<uint32>(slice.keys[i].null) << i;
-    for (const Form* form : each<Form>(forms_)) {
-        if (form->purpose == purpose && form->equal == wanted.equal &&
-            form->nulls == wanted.nulls && form->after == wanted.after && form->bound == bound)
-            wanted.plan = form->plan;
+    PlannedStmt* chosen = nullptr;
+    for (const Planned* planned : each<Planned>(planned_)) {
+        if (planned->form == wanted)
+            chosen = planned->plan;
     }
-    if (wanted.plan == nullptr) {
+    if (chosen == nullptr) {
         in_context(context_, [&] {
-            wanted.plan = plan(wanted);
-            forms_ = lappend(forms_, make<Form>(wanted));
+            chosen = plan(wanted);
+            planned_ = lappend(planned_, make<Planned>(Planned{wanted, chosen}));
         });
     }
 
     const int count = shape_.partition.count;
     ParamListInfo parameters = makeParamList(count + 1);
     for (int i = 0; i < count; i++) {
-        const Value key = i < slice.equal + slice.after ? slice.keys[i] : Value{};
+        const Value key = i < slice.key_count() ? slice.keys[i] : Value{};
         parameters->params[i] = {key.datum, key.null, 0, shape_.partition[i].type};
     }
     parameters->params[count] = {slice.from.datum, slice.from.null, 0, shape_.position->type};
-    execute(wanted.plan, parameters, observer, receiver);
+    execute(chosen, parameters, observation, receiver);
     pfree(parameters);
 }
 
@@ -295,8 +306,12 @@ bool Plans::has_null_position(const Slice& slice) {
     return any.found;
 }
 
-void Plans::match(const Slice& slice, bool in_order, ScanObserver& observer,
+void Plans::match(const Slice& slice, bool in_order, const Observation& observation,
                   RowReceiver& receiver) {
+    if (observation.feed != nullptr) {
+        run(Purpose::match_fed, {}, Bound::none, &observation, receiver);
+        return;
+    }
     // No index scan can start at "this position, or NULL", so that form is used only if need be.
     Bound bound = Bound::none;
     if (!slice.from.null) {
@@ -304,7 +319,7 @@ void Plans::match(const Slice& slice, bool in_order, ScanObserver& observer,
             !shape_.position->nulls_first && (!indexed_ || has_null_position(slice));
         bound = with_nulls ? Bound::from_or_null : Bound::from;
     }
-    run(in_order ? Purpose::match_in_order : Purpose::match, slice, bound, &observer, receiver);
+    run(in_order ? Purpose::match_in_order : Purpose::match, slice, bound, &observation, receiver);
 }
 
 void Plans::list_partitions(const Slice& slice, bool filtered, RowReceiver& receiver) {
@@ -327,7 +342,7 @@ bool Plans::exclude_keyless_rows() {
     if (suspects == nullptr || try_listing(Purpose::list_unfiltered) == nullptr)
         return false;
     keyless_branches_ = suspects;
-    forms_ = NIL;
+    planned_ = NIL;
     return true;
 }
 

@@ -14,9 +14,11 @@ namespace rowmatch::views {
 // Each is one range of an index on the partition keys and the position.
 struct Slice {
     const Value* keys = nullptr;
-    int equal = 0;       // so many leading partition keys are as in `keys`
-    bool after = false;  // the next one is greater than in `keys`
-    Value from;          // if not NULL, rows before this position are left out
+    int equal = 0;  // so many leading partition keys are as in `keys`
+    int next = 0;   // if not 0, the B-tree strategy by which the next one compares with `keys`
+    Value from{};   // if not NULL, rows before this position are left out
+
+    int key_count() const { return equal + static_cast<int>(next != 0); }
 };
 
 class RowReceiver {
@@ -38,9 +40,11 @@ class Plans {
     // The clause's ORDER BY with its tie-breakers; good for equality only.
     const KeyTypes& row_order() const { return row_order_; }
 
-    // Unless `in_order`, partitions come in any order. If planner_drops_partition_keys, and the
-    // slice is not one partition, the scan's order key ends with the partition's.
-    void match(const Slice& slice, bool in_order, ScanObserver& observer, RowReceiver& receiver);
+    // Unless `in_order`, partitions come in any order. The scan's order key ends with the
+    // partition's if it is of whole rows, or if planner_drops_partition_keys and the slice is not
+    // one partition. With a feed, that alone decides the rows and their order.
+    void match(const Slice& slice, bool in_order, const Observation& observation,
+               RowReceiver& receiver);
 
     // The keys of the slice's partitions, in order. Leaving out the input's filters gives more
     // partitions than there are, but none of the filters' errors.
@@ -57,6 +61,7 @@ class Plans {
     enum class Purpose : uint8_t {
         match,
         match_in_order,
+        match_fed,
         list,
         list_unfiltered,
         list_keyless,
@@ -64,8 +69,9 @@ class Plans {
     };
     enum class Bound : uint8_t { none, from, from_or_null, null };
     struct Form;
+    struct Planned;
 
-    void run(Purpose purpose, const Slice& slice, Bound bound, ScanObserver* observer,
+    void run(Purpose purpose, const Slice& slice, Bound bound, const Observation* observation,
              RowReceiver& receiver);
     PlannedStmt* plan(const Form& form) const;
     List* key_conditions(const Form& form, const List* keys) const;
@@ -82,7 +88,7 @@ class Plans {
     MemoryContext context_;
     Query* query_;
     KeyTypes row_order_;
-    List* forms_ = NIL;
+    List* planned_ = NIL;
 };
 
 }  // namespace rowmatch::views

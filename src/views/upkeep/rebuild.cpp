@@ -2,19 +2,23 @@
 // is right for its own, and the log names whatever has changed since; so the merge ends with an
 // ordinary repair.
 //
-// With an index, each batch can match its own rows. Without one, that sorts the rest of the source
-// for every batch, so unless the source is small the first batch of a call reads ahead: it matches
-// all the rest, and later ones only write. That is also several times faster than fetching rows
-// through an index, so it is done wherever an interruption would lose little.
+// Each batch matches and writes its own rows. With an index it can also fetch them. Without one,
+// that would sort the rest of the source for every batch, so unless the source is small a call
+// reads ahead: its first batch saves the rest in temporary files. That is also several times faster
+// than fetching rows through an index, so it is done wherever it takes little time and space.
 #include "views/upkeep/rebuild.h"
 
+#include <algorithm>
+
 #include "views/definition/trees.h"
+#include "views/upkeep/audit.h"
 #include "views/upkeep/pass.h"
 #include "views/upkeep/refresh.h"
 #include "views/upkeep/unstaged.h"
 
 extern "C" {
 #include "catalog/pg_proc.h"
+#include "storage/bufmgr.h"
 #include "utils/timestamp.h"
 }
 
@@ -22,7 +26,7 @@ namespace rowmatch::views {
 namespace {
 
 // A source with an index is read ahead if it is too big for the processor's caches, no more than
-// so many batches, and quick to match.
+// so many batches, and quick to read.
 constexpr double min_pages_ahead = 256;
 constexpr double max_batches_ahead = 100;
 
@@ -47,11 +51,23 @@ bool calls_slow_function(Query* query) {
     });
 }
 
+// Reading ahead fetches every value that the query names, where matching might look at few.
+bool is_mostly_toast(const Sources& sources) {
+    double pages = 0;
+    for (int i = 0; i < list_length(sources.toast_tables); i++) {
+        Relation toast = table_open(list_nth_oid(sources.toast_tables, i), AccessShareLock);
+        pages += RelationGetNumberOfBlocks(toast);
+        table_close(toast, AccessShareLock);
+    }
+    return pages > sources.pages;
+}
+
 // Writes a batch's keys to staging, and its rows to pending unless the view has them already.
 class Stager {
   public:
     explicit Stager(Upkeep& upkeep)
-        : contents_(upkeep.view, upkeep.totals),
+        : view_(upkeep.view),
+          contents_(upkeep.view, upkeep.totals),
           staging_(part_oid(upkeep.view, Part::staging)),
           pending_(part_oid(upkeep.view, Part::pending)),
           keys_(staging_),
@@ -63,8 +79,10 @@ class Stager {
         key.store(staged);
         keys_.add(staged);
         TupleTableSlot* old_row = contents_.find_ascending(key);
-        if (old_row == nullptr || !same_values(old_row, row))
+        if (old_row == nullptr || !same_values(old_row, row)) {
             rows_.add(row);
+            view_.rebuild_pending++;
+        }
     }
 
     void close() {
@@ -76,6 +94,7 @@ class Stager {
     }
 
   private:
+    Matview& view_;
     Contents contents_;
     Table staging_;
     Table pending_;
@@ -83,36 +102,30 @@ class Stager {
     BulkInserter rows_;
 };
 
-// Writes pieces for about `budget` source rows, and moves the place past them. Returns whether the
-// spool is used up.
-bool write_batch(Upkeep& upkeep, Spool& spool, int64 budget, LoadProgress& progress) {
+// Also moves the place past the spool's pieces.
+void write_batch(Upkeep& upkeep, Spool& spool, LoadProgress& progress) {
     Stager stager(upkeep);
     GenerationWriter writer(upkeep);
     MemoryContext contexts[] = {new_context(), new_context()};  // for this piece and the last
-    const Piece* piece = nullptr;
-    for (int64 rows = 0, i = 0;; i++, spool.drop_piece()) {
+    bool more = true;
+    for (int64 i = 0; more; i++) {
         MemoryContextReset(contexts[i % 2]);
-        in_context(contexts[i % 2], [&] { piece = spool.peek_piece(*upkeep.shape); });
-        if (piece == nullptr)
-            break;
-        const Segment& segment = piece->segment;
-        if (piece->kind == Piece::Kind::pause || rows >= budget) {
-            if (!segment.point.is_start())
-                progress.place = {segment.partition, segment.point};
-            break;
-        }
         in_context(contexts[i % 2], [&] {
+            const Piece* piece = spool.next_piece(*upkeep.shape);
+            more = piece != nullptr;
+            if (!more)
+                return;
+            const Segment& segment = piece->segment;
             writer.add(*piece);
             for (int left = segment.key_count(); left > 0; left--)
                 stager.add(spool.next_row());
+            progress.count(segment.partition_hash, segment.source_rows);
+            progress.place = {segment.partition,
+                              piece->kind == Piece::Kind::pause ? segment.point : Point{}};
         });
-        rows += piece->source_rows;
-        progress.count(segment.partition_hash, piece->source_rows);
-        progress.place = {segment.partition, {}};
     }
     stager.close();
     writer.close();
-    return piece == nullptr || piece->kind == Piece::Kind::pause;
 }
 
 void clear_staged(const Matview& view) {
@@ -147,26 +160,45 @@ void merge(Upkeep& upkeep) {
 }  // namespace
 
 void Rebuild::close() {
-    if (spool_ != nullptr)
-        std::exchange(spool_, nullptr)->close();
+    if (input_ != nullptr)
+        std::exchange(input_, nullptr)->close();
     MemoryContextReset(context_);
 }
 
 void Rebuild::start(Upkeep& upkeep) {
     Matview& view = upkeep.view;
-    if (view.rebuilding) {
-        ereport(
-            NOTICE, errmsg("starting the rebuild of materialized view \"%s\" again", view.name()),
-            errdetail("A source was truncated, rewritten, altered or restored during the load."));
-        close();
-        discard_rebuild(view);
-    }
     started_ = true;
+    rows_done_ = 0;
     view.rebuilding = true;
     view.rebuild_fingerprint = upkeep.sources.fingerprint;
     view.rebuild_estimate = static_cast<int64>(upkeep.sources.rows);
     view.rebuild_microseconds = 0;
+    view.rebuild_pending = 0;
     LoadProgress().save(view, *upkeep.shape);
+    save_matview(view);
+}
+
+// For when the log may have missed changes to the part that has been loaded.
+void Rebuild::recheck(Upkeep& upkeep, const LoadProgress& progress) {
+    Matview& view = upkeep.view;
+    close();
+    const Verdict verdict = audit_load(upkeep, progress);
+    if (verdict.obstacle != nullptr) {
+        ereport(NOTICE,
+                errmsg("starting the rebuild of materialized view \"%s\" again", view.name()),
+                errdetail("A source was restored, rewritten or altered during the load. %s",
+                          verdict.obstacle));
+        discard_rebuild(view);
+        start(upkeep);
+        return;
+    }
+    ereport(
+        NOTICE, errmsg("continuing the rebuild of materialized view \"%s\"", view.name()),
+        errdetail("A source was restored, rewritten or altered during the load. "
+                  "Of %lld rows loaded, %lld were found unchanged.",
+                  static_cast<long long>(progress.total_rows()),
+                  static_cast<long long>(std::min(verdict.unchanged_rows, progress.total_rows()))));
+    view.rebuild_fingerprint = upkeep.sources.fingerprint;
     save_matview(view);
 }
 
@@ -177,25 +209,22 @@ bool Rebuild::reads_ahead(const Upkeep& upkeep) const {
     if (!sources.indexed)
         return batches * sources.pages > max_pages_rescanned;
     return started_ && sources.pages >= min_pages_ahead && batches <= max_batches_ahead &&
-           !calls_slow_function(upkeep.shape->query);
+           !calls_slow_function(upkeep.shape->query) && !is_mostly_toast(sources);
 }
 
 void Rebuild::load(Upkeep& upkeep, LoadProgress& progress) {
     const TimestampTz began = GetCurrentTimestamp();
-    if (spool_ == nullptr) {
-        in_context(context_,
-                   [&] { spool_ = make<Spool>(*upkeep.shape, upkeep.row_descriptor, true); });
-        spool_reaches_end_ = reads_ahead(upkeep);
-        if (spool_reaches_end_)
-            match_rest(upkeep, progress.place, *spool_);
-        else
-            spool_reaches_end_ = match_from(upkeep, progress.place, batch_rows_, *spool_);
+    if (input_ == nullptr && reads_ahead(upkeep)) {
+        in_context(context_, [&] { input_ = make<SavedInput>(*upkeep.shape); });
+        input_->fill(upkeep, progress.place);
     }
     started_ = false;
-    if (write_batch(upkeep, *spool_, batch_rows_, progress)) {
-        progress.completed = spool_reaches_end_;
+    Spool spool(*upkeep.shape, upkeep.row_descriptor);
+    progress.completed = match_batch(upkeep, progress.place, batch_rows_, input_, spool);
+    write_batch(upkeep, spool, progress);
+    spool.close();
+    if (progress.completed)
         close();
-    }
     progress.save(upkeep.view, *upkeep.shape);
     upkeep.view.rebuild_microseconds += GetCurrentTimestamp() - began;
     save_matview(upkeep.view);
@@ -210,12 +239,17 @@ bool Rebuild::step(Upkeep& upkeep) {
         refresh(upkeep, true);
         return true;
     }
-    if (!view.rebuilding || view.rebuild_fingerprint != upkeep.sources.fingerprint) {
+    if (!view.rebuilding) {
         start(upkeep);
         return false;
     }
 
     LoadProgress& progress = *LoadProgress::read(view, *upkeep.shape);
+    rows_done_ = progress.total_rows();
+    if (view.rebuild_fingerprint != upkeep.sources.fingerprint) {
+        recheck(upkeep, progress);
+        return false;
+    }
     if (progress.completed) {
         merge(upkeep);
         return true;

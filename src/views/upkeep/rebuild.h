@@ -2,7 +2,7 @@
 #pragma once
 
 #include "views/store/progress.h"
-#include "views/upkeep/spool.h"
+#include "views/upkeep/saved_input.h"
 #include "views/upkeep/upkeep.h"
 
 namespace rowmatch::views {
@@ -15,21 +15,22 @@ class Rebuild {
     // Also after an error.
     void close();
 
-    // Starts, loads a batch or merges, as the view's state demands. Returns whether it is done.
+    // Starts, checks the load, loads a batch or merges, as the view's state demands. Returns
+    // whether it is done.
     bool step(Upkeep& upkeep);
 
     int64 rows_done() const { return rows_done_; }
 
   private:
     void start(Upkeep& upkeep);
+    void recheck(Upkeep& upkeep, const LoadProgress& progress);
     bool reads_ahead(const Upkeep& upkeep) const;
     void load(Upkeep& upkeep, LoadProgress& progress);
 
     int64 batch_rows_;
     MemoryContext context_;
-    Spool* spool_ = nullptr;  // matched and not yet written
-    bool spool_reaches_end_ = false;
-    bool started_ = false;  // by the step before this one
+    SavedInput* input_ = nullptr;  // if the source has been read ahead
+    bool started_ = false;         // by the step before this one
     int64 rows_done_ = 0;
 };
 

@@ -29,9 +29,9 @@ HeldRows match_and_install(Upkeep& upkeep, Spool& spool) {
 
     GenerationWriter writer(upkeep);
     MemoryContext scratch = new_context();
-    for (bool more = true; more; spool.drop_piece()) {
+    for (bool more = true; more;) {
         in_scratch(scratch, [&] {
-            const Piece* piece = spool.peek_piece(*upkeep.shape);
+            const Piece* piece = spool.next_piece(*upkeep.shape);
             more = piece != nullptr;
             if (more)
                 writer.add(*piece);
@@ -42,7 +42,7 @@ HeldRows match_and_install(Upkeep& upkeep, Spool& spool) {
 }
 
 void recompute(Upkeep& upkeep) {
-    Spool spool(*upkeep.shape, upkeep.row_descriptor, false);
+    Spool spool(*upkeep.shape, upkeep.row_descriptor);
     const HeldRows held = match_and_install(upkeep, spool);
     Sorter sorter(upkeep.row_descriptor);
     while (TupleTableSlot* row = spool.next_row())
@@ -102,7 +102,7 @@ bool sources_changed_meanwhile(const Upkeep& upkeep) {
 }  // namespace
 
 void populate(Upkeep& upkeep) {
-    Spool spool(*upkeep.shape, upkeep.row_descriptor, false);
+    Spool spool(*upkeep.shape, upkeep.row_descriptor);
     match_and_install(upkeep, spool);
     Table contents(upkeep.view.table);
     contents.insert_all(spool.rows());

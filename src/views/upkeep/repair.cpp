@@ -42,7 +42,7 @@ class Repairer final : Tracker {
 
   private:
     void put_row(TupleTableSlot* row, Value position) override;
-    void put_segment(const Segment& segment, int64) override;
+    void put_segment(const Segment& segment) override;
     bool might_stop_at(Value position) override;
     bool stops_at(const Point& point, int64) override;
     bool survives_lost_start() override { return false; }
@@ -68,7 +68,7 @@ class Repairer final : Tracker {
 };
 
 Repairer::Repairer(Upkeep& upkeep)
-    : Tracker(upkeep),
+    : Tracker(upkeep, false),
       contents_(upkeep.view, upkeep.totals),
       segments_(upkeep.view, *upkeep.shape, upkeep.view.generation),
       context_(CurrentMemoryContext) {
@@ -152,7 +152,7 @@ void Repairer::put_row(TupleTableSlot* row, Value position) {
         contents_.insert(row);
 }
 
-void Repairer::put_segment(const Segment& segment, int64) {
+void Repairer::put_segment(const Segment& segment) {
     segments_.insert(segment);
     upkeep_.totals.skip_degradations += segment.skip_degradations;
 }
@@ -195,7 +195,7 @@ bool Repairer::run_from(const Value* partition, const Point& start) {
     if (!start.is_start())
         behind_ = std::exchange(ahead_, read_old());
 
-    track({partition, shape_.partition.count, false, {}}, start, true);
+    track({partition, shape_.partition.count}, start, true);
     if (!found_start()) {
         keep(behind_);
         keep(ahead_);

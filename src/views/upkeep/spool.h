@@ -15,7 +15,6 @@ struct Piece {
 
     Kind kind = Kind::segment;
     Segment segment;
-    int64 source_rows = 0;
     const char* sqlstate = "";
     const char* message = "";
 };
@@ -23,8 +22,7 @@ struct Piece {
 // It is written, and then read once.
 class Spool {
   public:
-    // One that outlasts its transaction must be closed even after an error.
-    Spool(const Shape& shape, TupleDesc row_descriptor, bool outlasts_transaction);
+    Spool(const Shape& shape, TupleDesc row_descriptor);
     void close();
     void clear();
 
@@ -32,13 +30,8 @@ class Spool {
     void add_piece(Piece piece, const Shape& shape);
     void take_all(Spool& other);
 
-    // The same, but in order of partition. The pieces of a partition keep their order.
-    void take_all_sorted(Spool& other, const Shape& shape);
-
-    // A copy of the next piece, or null at the end. It stays the next until drop_piece.
-    Piece* peek_piece(const Shape& shape);
-    void drop_piece() { peeked_ = false; }
-
+    // A copy, or null at the end.
+    Piece* next_piece(const Shape& shape);
     TupleTableSlot* next_row();
     Tuplestorestate* rows() { return rows_; }
 
@@ -48,7 +41,6 @@ class Spool {
     TupleTableSlot* row_;
     TupleTableSlot* piece_in_;
     TupleTableSlot* piece_out_;
-    bool peeked_ = false;
 };
 
 }  // namespace rowmatch::views

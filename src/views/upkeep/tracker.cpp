@@ -30,25 +30,14 @@ bool as_integer(Value position, Oid type, int64* number) {
     return true;
 }
 
-template <class Read>
-Value* read_values(int count, Read read) {
-    // One allocation for the three arrays, since this runs for every match. `read` may fill fewer.
-    auto* values =
-        static_cast<Value*>(palloc0(count * (sizeof(Value) + sizeof(Datum) + sizeof(bool))));
-    auto* datums = reinterpret_cast<Datum*>(values + count);
-    auto* nulls = reinterpret_cast<bool*>(datums + count);
-    read(datums, nulls);
-    for (int i = 0; i < count; i++)
-        values[i] = {datums[i], nulls[i]};
-    return values;
-}
-
 }  // namespace
 
-Tracker::Tracker(Upkeep& upkeep)
+Tracker::Tracker(Upkeep& upkeep, bool checksums)
     : upkeep_(upkeep),
       shape_(*upkeep.shape),
       row_order_(upkeep.plans->row_order()),
+      checksums_(checksums),
+      keys_(upkeep, checksums),
       partition_context_(new_context()),
       segment_context_(new_context()),
       scratch_(new_context()),
@@ -56,38 +45,18 @@ Tracker::Tracker(Upkeep& upkeep)
     initStringInfo(&segment_keys_);
 }
 
-void Tracker::track(Slice slice, const Point& start, bool in_order) {
+void Tracker::track(Slice slice, const Point& start, bool in_order, ParcelFeed* feed) {
     only_partition_ = slice.equal == shape_.partition.count ? slice.keys : nullptr;
     start_ = start;
     found_start_ = start.is_start();
     stopped_ = matching_ = false;
     slice.from = start.look_behind;
-    upkeep_.plans->match(slice, in_order, *this, *this);
-}
-
-Value* Tracker::order_key(ObservedRows& rows, int64 row) {
-    return read_values(row_order_.count + shape_.partition.count,
-                       [&](Datum* datums, bool* nulls) { rows.order_key(row, datums, nulls); });
-}
-
-Value Tracker::position_in(const Value* order_key) const {
-    return shape_.ordered ? order_key[0] : Value{};
-}
-
-uint64 Tracker::digest_of(const Value* order_key) {
-    digest_.reset();
-    digest_.add(row_order_, order_key);
-    return digest_.hash();
+    upkeep_.plans->match(slice, in_order, {this, checksums_, feed}, *this);
 }
 
 void Tracker::read_partition_key(ObservedRows& rows) {
     const KeyTypes& types = shape_.partition;
-    const auto read = [&](Datum* datums, bool* nulls) { rows.partition_key(datums, nulls); };
-    const Value* key = only_partition_;
-    if (key == nullptr)
-        key = planner_drops_partition_keys ? order_key(rows, 0) + row_order_.count
-                                           : read_values(types.count, read);
-    segment_.partition = types.copy(key);
+    segment_.partition = types.copy(only_partition_ ? only_partition_ : keys_.partition_key(rows));
 
     Size bytes = 0;
     for (int i = 0; i < types.count; i++)
@@ -108,21 +77,6 @@ void Tracker::read_partition_key(ObservedRows& rows) {
     segment_.partition_hash = static_cast<int64>(digest_.hash());
 }
 
-// The row of the start point or, if that is gone, the first at a later position.
-int64 Tracker::find_start(ObservedRows& rows) {
-    int64 row = 0;
-    for (int order = 0; rows.has_row(row); row++) {
-        in_scratch(scratch_, [&] {
-            const Value* key = order_key(rows, row);
-            order = shape_.position->compare(position_in(key), start_.position);
-            found_start_ = order == 0 && digest_of(key) == static_cast<uint64>(start_.row);
-        });
-        if (found_start_ || order > 0)
-            break;
-    }
-    return row;
-}
-
 Resume Tracker::begin_partition(ObservedRows& rows) {
     MemoryContextReset(partition_context_);
     in_context(partition_context_, [&] {
@@ -133,7 +87,8 @@ Resume Tracker::begin_partition(ObservedRows& rows) {
     footprint_ = rows.footprint();
     first_row_ = -1;
 
-    const int64 row = start_.is_start() ? 0 : find_start(rows);
+    int64 row = 0;
+    found_start_ = start_.is_start() || keys_.find(rows, start_, &row);
     stopped_ = !found_start_ && !survives_lost_start();
     in_scratch(scratch_, [&] { matching_ = !stopped_ && !skips_partition(segment_.partition); });
     begin_segment(start_, row);
@@ -152,24 +107,30 @@ void Tracker::begin_segment(const Point& point, int64 row) {
     resetStringInfo(&segment_keys_);
 }
 
-void Tracker::end_segment(int64 row) {
+void Tracker::end_segment(ObservedRows& rows, int64 row, bool is_last) {
     segment_.set_keys(reinterpret_cast<const pg_uuid_t*>(segment_keys_.data),
                       segment_keys_.len / UUID_LEN);
-    put_segment(segment_, row - segment_row_);
+    segment_.source_rows = row - segment_row_;
+
+    // A partition that is one segment with no results is not worth a row.
+    const bool summed =
+        checksums_ && (!is_last || !segment_.point.is_start() || segment_.has_results());
+    segment_.checksum = summed ? keys_.checksum_of(rows, segment_row_, segment_) : 0;
+    put_segment(segment_);
 }
 
 // False if no point can stand here.
 bool Tracker::describe_point(ObservedRows& rows, const Progress& progress, Point* point) {
     const KeyType& type = *shape_.position;
     const int64 row = progress.at.row;
-    const Value* key = order_key(rows, row);
-    point->position = position_in(key);
-    point->look_behind = position_in(order_key(rows, row - footprint_.behind));
+    const Value* key = keys_.order_key(rows, row);
+    point->position = keys_.position_in(key);
+    point->look_behind = keys_.position_in(keys_.order_key(rows, row - footprint_.behind));
     if (point->position.null || point->look_behind.null ||
         type.size_of(point->position) > max_position_bytes ||
         (!segment_.point.is_start() &&
          type.compare(point->position, segment_.point.position) <= 0) ||
-        row_order_.compare(order_key(rows, row - 1), key) == 0)
+        row_order_.compare(keys_.order_key(rows, row - 1), key) == 0)
         return false;
 
     // The point depends on its own row too, since that is how it is found again. The reach allows
@@ -178,24 +139,25 @@ bool Tracker::describe_point(ObservedRows& rows, const Progress& progress, Point
     const Point& previous = segment_.point;
     if (!progress.met_end && rows.has_row(last_read) &&
         (previous.is_start() || !previous.reach.null)) {
-        point->reach = position_in(order_key(rows, last_read));
+        point->reach = keys_.position_in(keys_.order_key(rows, last_read));
         if (!previous.is_start() && type.compare(previous.reach, point->reach) > 0)
             point->reach = type.copy(previous.reach);
     }
-    point->row = static_cast<int64>(digest_of(key));
+    point->row = static_cast<int64>(keys_.digest_of(key));
     point->matches = progress.at.matches;
     return true;
 }
 
 void Tracker::consider_point(ObservedRows& rows, const Progress& progress, bool due) {
     const int64 row = progress.at.row;
-    const bool watched = watches_every_point_ && might_stop_at(position_in(order_key(rows, row)));
+    const bool watched =
+        watches_every_point_ && might_stop_at(keys_.position_in(keys_.order_key(rows, row)));
     Point point;
     if (!(due || watched) || !describe_point(rows, progress, &point))
         return;
     stopped_ = stops_at(point, row - segment_row_);
     if (stopped_ || due) {
-        end_segment(row);
+        end_segment(rows, row, false);
         begin_segment(point, row);
     }
 }
@@ -215,7 +177,7 @@ bool Tracker::resume_point(ObservedRows& rows, const Progress& progress) {
 }
 
 void Tracker::note_first_row(ObservedRows& rows, int64 first) {
-    const Value* key = order_key(rows, first);
+    const Value* key = keys_.order_key(rows, first);
     const bool duplicate = first_row_ >= 0 && row_order_.compare(key, first_key_) == 0;
     occurrence_ = duplicate ? occurrence_ + 1 : 0;
     first_row_ = first;
@@ -239,8 +201,8 @@ void Tracker::output_row(ObservedRows& rows, const Progress&, int64_t first, int
     digest_.add(current - first);
 
     int64 number = 0;
-    const uint64 high = !shape_.keyed_by_partition &&
-                                as_integer(position_in(first_key_), shape_.position->type, &number)
+    const uint64 high = !shape_.keyed_by_partition && as_integer(keys_.position_in(first_key_),
+                                                                 shape_.position->type, &number)
                             ? static_cast<uint64>(number) ^ (uint64{1} << 63)
                             : digest_.hash(1);
     key_ = RowKey::from(segment_.partition_hash, high, digest_.hash());
@@ -254,7 +216,7 @@ void Tracker::receive(TupleTableSlot* row) {
     in_scratch(scratch_, [&] {
         widen_row(row, output_);
         key_.store(output_);
-        put_row(output_, position_in(first_key_));
+        put_row(output_, keys_.position_in(first_key_));
     });
 }
 
@@ -263,12 +225,12 @@ void Tracker::skip_degraded(Degradation kind) {
     upkeep_.totals.degradation_kinds |= 1 << static_cast<int>(kind);
 }
 
-void Tracker::end_partition(ObservedRows&, const Progress& progress) {
+void Tracker::end_partition(ObservedRows& rows, const Progress& progress) {
     if (!std::exchange(matching_, false))
         return;
-    const int64 rows = std::max(progress.reach, progress.at.row);
-    upkeep_.totals.rows_read += rows;
-    in_scratch(scratch_, [&] { end_segment(rows); });
+    const int64 end = std::max(progress.reach, progress.at.row);
+    upkeep_.totals.rows_read += end;
+    in_scratch(scratch_, [&] { end_segment(rows, end, true); });
     stopped_ = stops_between_partitions();
 }
 

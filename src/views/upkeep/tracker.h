@@ -1,22 +1,22 @@
 // Watches a scan, gives each row that it returns a key, and cuts it into segments.
 #pragma once
 
-#include "views/store/segments.h"
-#include "views/upkeep/upkeep.h"
+#include "views/upkeep/key_reader.h"
 
 namespace rowmatch::views {
 
 class Tracker : ScanObserver, RowReceiver {
   protected:
-    explicit Tracker(Upkeep& upkeep);
+    Tracker(Upkeep& upkeep, bool checksums);
     ~Tracker() = default;
 
-    // `start` must be the partition's start unless the slice is one partition.
-    void track(Slice slice, const Point& start, bool in_order);
+    // `start` must be the partition's start unless the slice is one partition. A feed needs
+    // checksums to be on, and must give just the slice's partitions.
+    void track(Slice slice, const Point& start, bool in_order, ParcelFeed* feed = nullptr);
 
     // Neither argument outlives the call. `position` is that of the match's first row.
     virtual void put_row(TupleTableSlot* row, Value position) = 0;
-    virtual void put_segment(const Segment& segment, int64 source_rows) = 0;
+    virtual void put_segment(const Segment& segment) = 0;
 
     // Whether stops_at should be asked about a point at this position, though no cut is due.
     virtual bool might_stop_at(Value) { return false; }
@@ -47,20 +47,19 @@ class Tracker : ScanObserver, RowReceiver {
     void skip_degraded(Degradation kind) override;
     void end_partition(ObservedRows& rows, const Progress& progress) override;
     bool finished() override { return stopped_; }
+    int64_t first_row_needed() const override { return checksums_ ? segment_row_ : INT64_MAX; }
     void receive(TupleTableSlot* row) override;
 
     void read_partition_key(ObservedRows& rows);
-    int64 find_start(ObservedRows& rows);
-    Value* order_key(ObservedRows& rows, int64 row);
-    Value position_in(const Value* order_key) const;
-    uint64 digest_of(const Value* order_key);
     void note_first_row(ObservedRows& rows, int64 first);
     bool describe_point(ObservedRows& rows, const Progress& progress, Point* point);
     void consider_point(ObservedRows& rows, const Progress& progress, bool due);
     void begin_segment(const Point& point, int64 row);
-    void end_segment(int64 row);
+    void end_segment(ObservedRows& rows, int64 row, bool is_last);
 
     const KeyTypes& row_order_;
+    bool checksums_;
+    KeyReader keys_;
     MemoryContext partition_context_;
     MemoryContext segment_context_;
     MemoryContext scratch_;

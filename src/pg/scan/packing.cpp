@@ -1,0 +1,59 @@
+#include "pg/scan/packing.h"
+
+#include "pg/boundary.h"
+
+extern "C" {
+#include "utils/memutils.h"
+}
+
+namespace rowmatch {
+namespace {
+
+// Server code.
+void hand_over(const Packer& packer, const RowFormat& format, const Binding& binding,
+               ParcelReceiver& receiver) {
+    const int count = binding.order_keys.size();
+    auto* values = static_cast<Datum*>(palloc0(count * sizeof(Datum)));
+    auto* nulls = static_cast<bool*>(palloc(count * sizeof(bool)));
+    const RowRef row = packer.last_row();
+    for (int i = 0; i < count; i++) {
+        const int column = binding.order_keys[i]->column;
+        nulls[i] = RowFormat::is_null(row, column);
+        if (!nulls[i])
+            values[i] = binding.values[column]->codec.decode(format.word(row, column), row.heap);
+    }
+    receiver.receive(packer.parcel(), values, nulls);
+}
+
+}  // namespace
+
+Word format_tag(const Binding& binding) {
+    Word tag = 0;
+    for (const Column* column : binding.values)
+        tag = mix(tag ^ column->type);
+    return tag;
+}
+
+void pack_source(RowSource& source, const RowFormat& format, const Binding& binding,
+                 MemoryContext scratch, ParcelReceiver& receiver) {
+    Packer packer(format, format_tag(binding), source);
+    while (packer.next()) {
+        call_server([&] {
+            CHECK_FOR_INTERRUPTS();
+            MemoryContext caller = MemoryContextSwitchTo(scratch);
+            hand_over(packer, format, binding, receiver);
+            MemoryContextSwitchTo(caller);
+            MemoryContextReset(scratch);
+        });
+    }
+}
+
+bool FeedReader::next_partition() {
+    return call_server([&] { return feed_.next_partition(); });
+}
+
+std::string_view FeedReader::next_parcel() {
+    return call_server([&] { return feed_.next_parcel(); });
+}
+
+}  // namespace rowmatch
