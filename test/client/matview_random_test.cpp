@@ -47,7 +47,7 @@ std::string reshaped(const std::string& query, Dice& dice) {
 
 class MatviewRandom : public DatabaseTest, public testing::WithParamInterface<int> {
   protected:
-    MatviewRandom() : dice(GetParam()) {
+    explicit MatviewRandom(bool reads_ahead = false) : dice(GetParam()) {
         // Every fourth has no index, and every third is partitioned.
         const bool partitioned = GetParam() % 3 == 2;
         db.run(std::string("CREATE TABLE t (p int, id int, v int, w int)") +
@@ -58,7 +58,11 @@ class MatviewRandom : public DatabaseTest, public testing::WithParamInterface<in
                 "CREATE TABLE t2 PARTITION OF t DEFAULT");
         if (GetParam() % 4 != 3)
             db.run("CREATE INDEX ON t (p, id); CREATE INDEX ON t (id)");
+        if (reads_ahead)
+            add_dead_rows(db, "t");
         fill(db, "t", partitions, ids);
+        if (reads_ahead)
+            db.run("ANALYZE t");
 
         const std::vector<Case> cases = load_cases("generated").cases;
         for (int i = 0; i < views_at_once; i++) {
@@ -141,7 +145,41 @@ TEST_P(MatviewRandom, FollowsConcurrentWriters) {
         ASSERT_NO_FATAL_FAILURE(refresh_and_check(i));
 }
 
+class RebuildRandom : public MatviewRandom {
+  protected:
+    RebuildRandom() : MatviewRandom(GetParam() % 2 == 1) {}
+
+    std::string write() { return random_write(dice, "t", partitions, ids); }
+};
+
+TEST_P(RebuildRandom, SurvivesUnloggedChanges) {
+    int continued = 0;
+    for (int i = 0; i < views_at_once; i++) {
+        const std::string call = "CALL rowmatch.rebuild('" + name(i) + "', 5)";
+        for (int interruptions = 1 + dice.below(2); interruptions > 0; interruptions--) {
+            at_batch(db, 3 + dice.below(9), "RAISE 'interrupted'", i + 1);
+            ASSERT_THAT(db.error_of(call).sqlstate, testing::AnyOf("", "P0001")) << queries[i];
+            db.run("DROP FUNCTION at_batch CASCADE; DROP SEQUENCE batches");
+            db.run(write());
+            unlogged(db, "t", write() + ";" + write());
+        }
+        db.run(call);
+        for (const std::string& notice : db.take_notices())
+            continued +=
+                static_cast<int>(notice.find("continuing the rebuild") != std::string::npos);
+        ASSERT_THAT(differences(db, name(i)), IsEmpty()) << queries[i];
+
+        // The resume points are sound too.
+        for (int round = 0; round < 3; round++) {
+            db.run(write());
+            ASSERT_NO_FATAL_FAILURE(refresh_and_check(i));
+        }
+    }
+    EXPECT_GT(continued, 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(Seeds, MatviewRandom, testing::Range(0, seed_count()));
+INSTANTIATE_TEST_SUITE_P(Seeds, RebuildRandom, testing::Range(0, seed_count()));
 
 }  // namespace
 }  // namespace rowmatch::test

@@ -67,6 +67,34 @@ inline std::string random_write(Dice& dice, const std::string& table, int partit
     }
 }
 
+// Runs the statements unseen by the views over the table.
+inline void unlogged(Session& session, const std::string& table, const std::string& statements) {
+    std::string enable;
+    for (const std::string& trigger :
+         session.lines("SELECT tgname FROM pg_trigger WHERE tgrelid = '" + table + "'::regclass"))
+        enable += "; ALTER TABLE " + table + " ENABLE ALWAYS TRIGGER " + trigger;
+    session.run("ALTER TABLE " + table + " DISABLE TRIGGER USER; " + statements + enable);
+}
+
+// Runs the PL/pgSQL statement when the load of that view is about to commit its nth batch. The
+// sequence "batches" counts them.
+inline void at_batch(Session& session, int batch, const std::string& statement, int view = 1) {
+    session.run(
+        "CREATE SEQUENCE batches; CREATE FUNCTION at_batch() RETURNS trigger "
+        "LANGUAGE plpgsql AS $$ BEGIN IF nextval('public.batches') = " +
+        std::to_string(batch) + " THEN " + statement +
+        "; END IF; RETURN NEW; END $$; "
+        "CREATE TRIGGER at_batch BEFORE UPDATE ON rowmatch.progress_" +
+        std::to_string(view) + " FOR EACH ROW WHEN (NEW.vnode = 0) EXECUTE FUNCTION at_batch()");
+}
+
+// Gives an empty table enough pages for a rebuild to read it ahead, once it is filled and analyzed:
+// with an index in up to 100 batches, and without one in more than 70.
+inline void add_dead_rows(Session& session, const std::string& table) {
+    session.run("BEGIN; INSERT INTO " + table +
+                " SELECT 0, 0 FROM generate_series(1, 70000); ROLLBACK");
+}
+
 inline std::vector<std::string> differences(Session& session, const std::string& view) {
     return session.lines("SELECT * FROM rowmatch.verify('" + view + "') LIMIT 5");
 }

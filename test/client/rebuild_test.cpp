@@ -13,6 +13,7 @@ using testing::IsEmpty;
 
 enum class Fault { cancel, terminate, crash };
 enum class Phase { load, merge };
+enum class Reading { index, scans, ahead };
 
 constexpr int partitions = 4;
 constexpr int ids = 600;
@@ -28,20 +29,37 @@ constexpr const char* gate = R"(
         RETURN NEW;
     END $$)";
 
+// The sequence has the number of the row that was tested last, even if its batch is lost.
+constexpr const char* noted = R"(
+    CREATE SEQUENCE tested MINVALUE 0;
+    CREATE FUNCTION noted(number int) RETURNS bool IMMUTABLE COST 1 LANGUAGE plpgsql AS $$
+    BEGIN RETURN setval('public.tested', coalesce(number, 0)) >= 0; END $$)";
+
+constexpr const char* dips = R"(
+    SELECT * FROM t MATCH_RECOGNIZE (
+        PARTITION BY p ORDER BY id
+        MEASURES FIRST(id) AS began, LAST(down.v) AS bottom, count(*) AS n
+        PATTERN (down+ up+) DEFINE down AS noted(p * 600 + id) AND v < PREV(v), up AS v > PREV(v)))";
+
 constexpr const char* contents = "SELECT md5(array_agg(dips ORDER BY dips)::text) FROM dips";
 constexpr const char* loaded = "SELECT sum(processed_rows) FROM rowmatch.progress_1";
 
 class Rebuild : public DatabaseTest,
-                public testing::WithParamInterface<std::tuple<Fault, Phase, bool>> {
+                public testing::WithParamInterface<std::tuple<Fault, Phase, Reading>> {
   protected:
     Rebuild() {
-        const auto [fault, phase, indexed] = GetParam();
-        dice = Dice(static_cast<int>(fault) * 4 + static_cast<int>(phase) * 2 + indexed);
+        const auto [fault, phase, reading] = GetParam();
+        dice = Dice(static_cast<int>(fault) * 6 + static_cast<int>(phase) * 3 +
+                    static_cast<int>(reading));
         db.run("CREATE TABLE t (p int, id int, v int, w int)");
-        if (indexed)
+        if (reading != Reading::scans)
             db.run("CREATE INDEX ON t (p, id)");
+        if (reading == Reading::ahead)
+            add_dead_rows(db, "t");
         fill(db, "t", partitions, ids);
-        create_view(db, "dips", v_shape("t"));
+        db.run(noted);
+        create_view(db, "dips", dips);
+        db.run("ANALYZE t");
         db.run("UPDATE t SET v = 9 - v WHERE id % 5 = 0");
         db.run(gate);
         db.run("CREATE TRIGGER gate BEFORE " +
@@ -70,7 +88,7 @@ class Rebuild : public DatabaseTest,
 };
 
 TEST_P(Rebuild, ResumesAfterAFault) {
-    const auto [fault, phase, indexed] = GetParam();
+    const auto [fault, phase, reading] = GetParam();
     const std::string old_contents = db.value(contents);
     Session rebuilder = connect();
     const int pid = rebuilder.backend_pid();
@@ -88,6 +106,8 @@ TEST_P(Rebuild, ResumesAfterAFault) {
     EXPECT_EQ(db.error_of("SELECT rowmatch.abandon_rebuild('dips')").sqlstate, "55006");
     const long long committed = db.number(loaded);
     EXPECT_GE(committed, batch_rows);
+    // All that the fault can lose.
+    EXPECT_LE(db.number("SELECT last_value FROM tested") - committed, batch_rows + batch_slack);
 
     interrupt(db, fault, pid);
     running.get();
@@ -121,7 +141,8 @@ TEST_P(Rebuild, ResumesAfterAFault) {
 INSTANTIATE_TEST_SUITE_P(
     Faults, Rebuild,
     testing::Combine(testing::Values(Fault::cancel, Fault::terminate, Fault::crash),
-                     testing::Values(Phase::load, Phase::merge), testing::Bool()));
+                     testing::Values(Phase::load, Phase::merge),
+                     testing::Values(Reading::index, Reading::scans, Reading::ahead)));
 
 }  // namespace
 }  // namespace rowmatch::test

@@ -15,6 +15,10 @@ ALTER TABLE feed DROP gone;
 SELECT rowmatch.declare_stream('feed', 'append_only');
 INSERT INTO feed TABLE ticks;
 
+-- A restore gives an enum's values other object ids.
+CREATE TYPE venue AS ENUM ('floor', 'online');
+ALTER TABLE ticks ADD venue venue DEFAULT 'online';
+
 SELECT test.dips('ticks') AS dips \gset
 CREATE VIEW plain AS SELECT * FROM rowmatch.query(:'dips');
 CREATE MATERIALIZED VIEW builtin AS SELECT * FROM rowmatch.query(:'dips');
@@ -22,7 +26,8 @@ SELECT rowmatch.create_matview('incremental', :'dips'),
        rowmatch.create_matview('partitioned', test.dips('split')),
        rowmatch.create_matview('recomputed', :'dips' || ' LIMIT 1000'),
        rowmatch.create_matview('alerts', test.dips('feed'), emit => 'final'),
-       rowmatch.create_matview('half_built', :'dips', populate => false);
+       rowmatch.create_matview('half_built', replace(:'dips', 'up AS', 'up AS venue = ''online'' AND'),
+                               populate => false);
 
 -- A consumer that has read a third of the view.
 SELECT rowmatch.subscribe('incremental', 'reader', 'retract');

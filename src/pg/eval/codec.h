@@ -23,6 +23,7 @@ class Codec {
 
     // By default a toasted value is carried as it is, and only read if something looks at it.
     void always_detoast() { detoast_ = true; }
+    bool always_detoasts() const { return detoast_; }
 
     // For words that outlast the snapshot. A value compressed in its row is still carried as it is.
     void fetch_external() { fetch_ = true; }

@@ -30,7 +30,8 @@ void hand_over(const Packer& packer, const RowFormat& format, const Binding& bin
 Word format_tag(const Binding& binding) {
     Word tag = 0;
     for (const Column* column : binding.values)
-        tag = mix(tag ^ column->type);
+        tag =
+            mix(tag ^ Word{column->type} << 1 ^ static_cast<Word>(column->codec.always_detoasts()));
     return tag;
 }
 

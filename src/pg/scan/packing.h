@@ -8,7 +8,8 @@
 
 namespace rowmatch {
 
-// Tells apart the bindings whose rows could not be read as each other's.
+// Tells apart the bindings whose rows could not be read as each other's. Compiling the clause
+// changes it.
 Word format_tag(const Binding& binding);
 
 // The receiver is called in `scratch`, which is reset after each parcel.

@@ -16,6 +16,14 @@ namespace rowmatch::test {
 
 struct Cancelled {};
 
+inline std::string string_of(Word word, const char* heap) {
+    if (!is_inline(word))
+        return std::string(heap_string(word, heap));
+    std::string text(inline_size(word), '\0');
+    copy_inline(word, text.data());
+    return text;
+}
+
 class MemoryHost final : public Host {
   public:
     void check_interrupts() override {

@@ -20,14 +20,6 @@ struct Event {
 
 using Partitions = std::map<std::optional<std::string>, std::vector<Event>>;
 
-std::string string_of(Word word, const char* heap) {
-    if (!is_inline(word))
-        return std::string(heap_string(word, heap));
-    std::string text(inline_size(word), '\0');
-    copy_inline(word, text.data());
-    return text;
-}
-
 // Most keys share a hash with others.
 struct CollidingOps final : HostKeyOps {
     int compare(Word a, const char* a_heap, Word b, const char* b_heap) override {
