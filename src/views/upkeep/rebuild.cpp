@@ -13,6 +13,7 @@
 #include "views/definition/trees.h"
 #include "views/upkeep/audit.h"
 #include "views/upkeep/pass.h"
+#include "views/upkeep/pending.h"
 #include "views/upkeep/refresh.h"
 #include "views/upkeep/unstaged.h"
 
@@ -140,14 +141,7 @@ void merge(Upkeep& upkeep) {
 
     Contents contents(view, upkeep.totals);
     remove_unstaged(view, contents, held);
-    for_each_row(part_oid(view, Part::pending), [&](TupleTableSlot* row) {
-        if (held.contains(RowKey::of(row)))
-            return;
-        if (was_empty)
-            contents.insert(row);
-        else
-            contents.put(row);
-    });
+    apply_pending(view, contents, held, was_empty);
     contents.close();
     see_own_writes();
 
