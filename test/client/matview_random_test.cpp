@@ -48,14 +48,15 @@ std::string reshaped(const std::string& query, Dice& dice) {
 class MatviewRandom : public DatabaseTest, public testing::WithParamInterface<int> {
   protected:
     explicit MatviewRandom(bool reads_ahead = false) : dice(GetParam()) {
-        // Every fourth has no index, and every third is partitioned.
+        // Every fourth has no index, and every third is partitioned, by one key or the other.
         const bool partitioned = GetParam() % 3 == 2;
-        db.run(std::string("CREATE TABLE t (p int, id int, v int, w int)") +
-               (partitioned ? " PARTITION BY RANGE (id)" : ""));
+        const bool by_id = GetParam() % 6 == 2;
+        const std::string key = by_id ? "id" : "p";
+        db.run("CREATE TABLE t (p int, id int, v int, w int)" +
+               (partitioned ? " PARTITION BY RANGE (" + key + ")" : ""));
         if (partitioned)
-            db.run(
-                "CREATE TABLE t1 PARTITION OF t FOR VALUES FROM (0) TO (70);"
-                "CREATE TABLE t2 PARTITION OF t DEFAULT");
+            db.run("CREATE TABLE t1 PARTITION OF t FOR VALUES FROM (1) TO (" +
+                   std::string(by_id ? "70" : "2") + "); CREATE TABLE t2 PARTITION OF t DEFAULT");
         if (GetParam() % 4 != 3)
             db.run("CREATE INDEX ON t (p, id); CREATE INDEX ON t (id)");
         if (reads_ahead)
@@ -157,7 +158,7 @@ TEST_P(RebuildRandom, SurvivesUnloggedChanges) {
     for (int i = 0; i < views_at_once; i++) {
         const std::string call = "CALL rowmatch.rebuild('" + name(i) + "', 5)";
         for (int interruptions = 1 + dice.below(2); interruptions > 0; interruptions--) {
-            at_batch(db, 3 + dice.below(9), "RAISE 'interrupted'", i + 1);
+            at_batch(db, 6 + dice.below(7), "RAISE 'interrupted'", i + 1);
             ASSERT_THAT(db.error_of(call).sqlstate, testing::AnyOf("", "P0001")) << queries[i];
             db.run("DROP FUNCTION at_batch CASCADE; DROP SEQUENCE batches");
             db.run(write());

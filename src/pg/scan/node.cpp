@@ -236,13 +236,19 @@ bool list_scans(PlanState* node, List** scans) {
     return planstate_tree_walker(node, list_scans, scans);
 }
 
-bool find_scan(PlanState* node, RowMatchState** found) {
-    if (is_scan(node)) {
-        if (*found != nullptr)
-            elog(ERROR, "cannot observe a plan with more than one RowMatch scan");
-        *found = state_of(node);
+// Null if the planner has proved the plan empty. Any other node above the scan might hold back,
+// reorder or repeat its rows.
+RowMatchState* top_scan(PlanState* node) {
+    while (node != nullptr && !is_scan(node)) {
+        if (IsA(node, SubqueryScanState))
+            node = castNode(SubqueryScanState, node)->subplan;
+        else if (IsA(node, ResultState))
+            node = outerPlanState(node);
+        else
+            elog(ERROR, "cannot observe a row pattern scan under a plan node of type %d",
+                 static_cast<int>(nodeTag(node->plan)));
     }
-    return planstate_tree_walker(node, find_scan, found);
+    return state_of(node);
 }
 
 }  // namespace
@@ -253,8 +259,7 @@ const CustomScanMethods* scan_methods() {
 }
 
 void observe_scan(PlanState* plan, const Observation& observation) {
-    RowMatchState* state = nullptr;
-    find_scan(plan, &state);
+    RowMatchState* state = top_scan(plan);
     if (state == nullptr)
         return;
     MemoryContext caller = MemoryContextSwitchTo(plan->state->es_query_cxt);

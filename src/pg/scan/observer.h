@@ -122,8 +122,9 @@ struct Observation {
     ParcelReceiver* packer = nullptr;
 };
 
-// Between ExecutorStart and the first row. `plan` must hold exactly one RowMatch scan, or none if
-// the planner proved it empty; so plan it with rowmatch.enable_partitionwise off.
+// Between ExecutorStart and the first row. `plan` must be a RowMatch scan under filters and
+// projections, unless the planner proved it empty; so plan it with rowmatch.enable_partitionwise
+// off.
 void observe_scan(PlanState* plan, const Observation& observation);
 
 // Before ExecutorEnd: how many skips have degraded in this process, in the plan's unobserved scans.

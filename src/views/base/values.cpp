@@ -23,6 +23,13 @@ char* text_form(Datum datum, Oid type) {
 
 }  // namespace
 
+void copy_columns(TupleTableSlot* from, TupleTableSlot* to, int count, int from_first,
+                  int to_first) {
+    slot_getsomeattrs(from, from_first + count);
+    std::copy_n(from->tts_values + from_first, count, to->tts_values + to_first);
+    std::copy_n(from->tts_isnull + from_first, count, to->tts_isnull + to_first);
+}
+
 TupleTableSlot* blank(TupleTableSlot* slot) {
     ExecClearTuple(slot);
     memset(slot->tts_isnull, true, slot->tts_tupleDescriptor->natts);

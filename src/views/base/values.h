@@ -32,6 +32,10 @@ inline void set_column(TupleTableSlot* slot, int column, Value value) {
     slot->tts_isnull[column] = value.null;
 }
 
+// Copies `count` columns of one row into another.
+void copy_columns(TupleTableSlot* from, TupleTableSlot* to, int count, int from_first = 0,
+                  int to_first = 0);
+
 // Makes a virtual slot hold a row of NULLs, for set_column to fill.
 TupleTableSlot* blank(TupleTableSlot* slot);
 

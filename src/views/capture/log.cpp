@@ -51,12 +51,6 @@ List* add_change_columns(List* columns, const Shape& shape) {
     return add_column(add_column(columns, "low", *shape.position), "high", *shape.position);
 }
 
-void copy_columns(TupleTableSlot* from, int from_column, TupleTableSlot* to, int to_column,
-                  int count) {
-    for (int i = 0; i < count; i++)
-        set_column(to, to_column + i, column_of(from, from_column + i));
-}
-
 }  // namespace
 
 BranchLayout branch_layout(const Shape& shape, int branch) {
@@ -105,7 +99,7 @@ void FoundChanges::write(const Matview& view) {
     for_each_stored(changes_, change_->tts_tupleDescriptor, [&](TupleTableSlot* change) {
         TupleTableSlot* row = log.new_row();
         set_column(row, 0, value_of(Int32GetDatum(found_branch)));
-        copy_columns(change, 0, row, log.descriptor()->natts - width, width);
+        copy_columns(change, row, width, 0, log.descriptor()->natts - width);
         log.insert(row);
     });
     log.close();
@@ -150,7 +144,7 @@ void Changes::read(const Matview& view) {
             return false;
         if (branch == found_branch) {
             const int width = descriptor_->natts;
-            copy_columns(row, log.descriptor()->natts - width, blank(change), 0, width);
+            copy_columns(row, blank(change), width, log.descriptor()->natts - width);
             sorter_.add(change);
             return true;
         }

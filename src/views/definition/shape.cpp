@@ -6,6 +6,7 @@
 extern "C" {
 #include "parser/parse_coerce.h"
 #include "parser/parse_collate.h"
+#include "rewrite/rewriteManip.h"
 #include "utils/typcache.h"
 }
 
@@ -40,6 +41,24 @@ void drop_order(Query* query) {
     query->sortClause = NIL;
     while (query->targetList != NIL && llast_node(TargetEntry, query->targetList)->resjunk)
         query->targetList = list_delete_last(query->targetList);
+}
+
+// Nor may a join stand there, as the planner would make of IN or EXISTS, though not under IS TRUE.
+void keep_sublinks(Query* query) {
+    if (!query->hasSubLinks || query->jointree->quals == nullptr)
+        return;
+    List* conditions = make_ands_implicit(reinterpret_cast<Expr*>(query->jointree->quals));
+    ListCell* cell = nullptr;
+    foreach (cell, conditions) {
+        if (!checkExprHasSubLink(static_cast<Node*>(lfirst(cell))))
+            continue;
+        BooleanTest* test = makeNode(BooleanTest);
+        test->arg = static_cast<Expr*>(lfirst(cell));
+        test->booltesttype = IS_TRUE;
+        test->location = -1;
+        lfirst(cell) = test;
+    }
+    query->jointree->quals = as_node(make_ands_explicit(conditions));
 }
 
 Node* substitute(Node* node, void* outputs) {
@@ -122,6 +141,7 @@ const char* ShapeFinder::read_top(Query* query) {
         return read_clause(query);
 
     drop_order(query);
+    keep_sublinks(query);
     const RangeTblEntry* input = rt_fetch(only_input(query), query->rtable);
     if (input->rtekind != RTE_SUBQUERY)
         return "It has no MATCH_RECOGNIZE clause of its own.";

@@ -67,12 +67,7 @@ void Matching::add(TupleTableSlot* event) {
 }
 
 bool Matching::continues_partition(TupleTableSlot* event) const {
-    const KeyTypes& types = layout_.shape.partition;
-    for (int i = 0; count_ > 0 && i < types.count; i++) {
-        if (types[i].compare(column_of(event, i), members_[count_ - 1].key[i]) != 0)
-            return false;
-    }
-    return count_ > 0;
+    return count_ > 0 && layout_.shape.partition.compare(event, members_[count_ - 1].key) == 0;
 }
 
 void Matching::begin_partition(TupleTableSlot* event) {

@@ -68,12 +68,6 @@ void create_stores(const Matview& view, const Layout& layout) {
     create_index(view, Part::partitions, "age", "(opened) WHERE opened IS NOT NULL");
 }
 
-void copy_columns(TupleTableSlot* from, TupleTableSlot* to, int count) {
-    slot_getsomeattrs(from, count);
-    memcpy(to->tts_values, from->tts_values, count * sizeof(Datum));
-    memcpy(to->tts_isnull, from->tts_isnull, count * sizeof(bool));
-}
-
 Waiting::Waiting(const Matview& view, const Layout& layout)
     : layout_(layout),
       table_(part_oid(view, Part::waiting)),

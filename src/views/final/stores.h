@@ -12,9 +12,6 @@ inline constexpr Size max_key_bytes = 2200;
 
 void create_stores(const Matview& view, const Layout& layout);
 
-// The first `count` columns of one row into another.
-void copy_columns(TupleTableSlot* from, TupleTableSlot* to, int count);
-
 // The events at or past the watermark, by position.
 class Waiting {
   public:

@@ -255,6 +255,7 @@ PlannedStmt* Plans::plan(const Form& form) const {
 
     PlannedStmt* result = nullptr;
     with_settings([&] {
+        set_setting("rowmatch.enable_partitionwise", "off");  // there must be one scan to observe
         if (form.purpose == Purpose::match_in_order || form.purpose == Purpose::find_null) {
             // These usually stop after a few rows, which the planner cannot know.
             set_setting("rowmatch.input_strategy", "ordered");
