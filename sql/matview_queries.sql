@@ -45,6 +45,16 @@ SELECT rowmatch.create_matview('scaled', $$
 INSERT INTO n VALUES (1.00, 2);
 SELECT partitions, inserted, updated, deleted FROM rowmatch.refresh('scaled');
 DROP TABLE scaled;
+CREATE TABLE i (p interval, ts int, PRIMARY KEY (p, ts));
+INSERT INTO i VALUES ('1 day', 2);
+SELECT rowmatch.create_matview('spans', $$
+  SELECT at FROM i MATCH_RECOGNIZE (PARTITION BY p ORDER BY ts MEASURES a.ts AS at PATTERN (a) DEFINE a AS true) $$);
+INSERT INTO i VALUES ('24 hours', 1);
+SELECT partitions, inserted, updated, deleted FROM rowmatch.refresh('spans');
+TRUNCATE i;
+INSERT INTO i VALUES ('24 hours', 1), ('24 hours', 2);
+SELECT partitions, inserted, updated, deleted FROM rowmatch.refresh('spans');
+DROP TABLE spans;
 
 -- Other queries are recomputed, and only the difference is written.
 \set clause 'MATCH_RECOGNIZE (PARTITION BY p ORDER BY ts MEASURES a.v AS v PATTERN (a) DEFINE a AS true)'

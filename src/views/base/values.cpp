@@ -69,6 +69,12 @@ Size KeyType::size_of(Value value) const {
                         : datumGetSize(value.datum, by_value, length);
 }
 
+bool KeyType::equal_means_identical() const {
+    const Oid test = get_opfamily_proc(family_, operand_type, operand_type, BTEQUALIMAGE_PROC);
+    return OidIsValid(test) &&
+           DatumGetBool(OidFunctionCall1Coll(test, collation, ObjectIdGetDatum(operand_type)));
+}
+
 int KeyType::value_strategy(int strategy) const {
     return descending ? BTCommuteStrategyNumber(strategy) : strategy;
 }

@@ -66,6 +66,9 @@ class KeyType {
     }
     Size size_of(Value value) const;
 
+    // Whether equal values are sure to have one stored form, as 0 and -0 do not.
+    bool equal_means_identical() const;
+
     // For a B-tree strategy, in the order's own direction: "less" is "earlier".
     int value_strategy(int strategy) const;
     Oid operator_for(int strategy) const;

@@ -43,6 +43,10 @@ Tracker::Tracker(Upkeep& upkeep, bool checksums)
       scratch_(new_context()),
       output_(MakeSingleTupleTableSlot(upkeep.row_descriptor, &TTSOpsVirtual)) {
     initStringInfo(&segment_keys_);
+    for (int i = 0; i < shape_.partition.count; i++) {
+        const KeyType& type = shape_.partition[i];
+        keys_vary_ |= type.type != NUMERICOID && !type.equal_means_identical();
+    }
 }
 
 void Tracker::track(Slice slice, const Point& start, bool in_order, ParcelFeed* feed) {
@@ -66,15 +70,33 @@ void Tracker::read_partition_key(ObservedRows& rows) {
                 errmsg("partition key of %zu bytes exceeds the maximum of %zu", bytes,
                        max_partition_bytes));
 
+    if (!keys_vary_ || !inherit_partition_hash())
+        hash_partition_key();
+}
+
+// Any of the partition's rows may have given the key, as 1.0 or as 1.00.
+void Tracker::hash_partition_key() {
+    const KeyTypes& types = shape_.partition;
     digest_.reset();
     for (int i = 0; i < types.count; i++) {
-        // Any of the partition's rows may have given the key, as 1.0 or as 1.00.
         Value value = segment_.partition[i];
         if (types[i].type == NUMERICOID && !value.null)
             value.datum = DirectFunctionCall1(numeric_trim_scale, value.datum);
         digest_.add(value, types[i].type, types[i].by_value, types[i].length);
     }
     segment_.partition_hash = static_cast<int64>(digest_.hash());
+}
+
+// Other such types have no standard form, so a partition keeps the hash that it was first given.
+bool Tracker::inherit_partition_hash() {
+    SegmentStore segments(upkeep_.view, shape_, upkeep_.view.generation);
+    segments.seek(segment_.partition, {});
+    Segment stored;
+    ItemPointerData row;
+    const bool found = segments.next(&stored, &row);
+    segments.close();
+    segment_.partition_hash = stored.partition_hash;
+    return found;
 }
 
 Resume Tracker::begin_partition(ObservedRows& rows) {

@@ -51,6 +51,8 @@ class Tracker : ScanObserver, RowReceiver {
     void receive(TupleTableSlot* row) override;
 
     void read_partition_key(ObservedRows& rows);
+    void hash_partition_key();
+    bool inherit_partition_hash();
     void note_first_row(ObservedRows& rows, int64 first);
     bool describe_point(ObservedRows& rows, const Progress& progress, Point* point);
     void consider_point(ObservedRows& rows, const Progress& progress, bool due);
@@ -59,6 +61,7 @@ class Tracker : ScanObserver, RowReceiver {
 
     const KeyTypes& row_order_;
     bool checksums_;
+    bool keys_vary_ = false;  // a partition's key may have several forms
     KeyReader keys_;
     MemoryContext partition_context_;
     MemoryContext segment_context_;
