@@ -1,4 +1,6 @@
 // rowmatch.rebuild of the V shape: filling an empty view, and going over one that is right.
+#include <tuple>
+
 #include "ticks_copy.h"
 
 namespace rowmatch::bench {
@@ -10,15 +12,23 @@ struct Times {
     double again;
 };
 
-Times time_rebuilds(TicksCopy& copy, int runs) {
-    const auto fill = [&] {
-        copy.create_view(false);
-        return copy.rebuild();
-    };
-    const auto times = medians(
-        {[&] { return copy.create_table_as(); }, fill, [&] { return copy.rebuild(); }}, runs);
-    copy.check_view();
-    return {times[0], times[1], times[2]};
+double fill(TicksCopy& copy) {
+    copy.create_view(false);
+    return copy.rebuild();
+}
+
+// The sizes are timed in turn, so that the machine's drift falls on both.
+std::pair<Times, Times> time_rebuilds(TicksCopy& tenth, TicksCopy& full, int runs) {
+    std::vector<std::function<double()>> steps;
+    for (TicksCopy* copy : {&tenth, &full}) {
+        steps.emplace_back([=] { return copy->create_table_as(); });
+        steps.emplace_back([=] { return fill(*copy); });
+        steps.emplace_back([=] { return copy->rebuild(); });
+    }
+    const auto times = medians(steps, runs);
+    tenth.check_view();
+    full.check_view();
+    return {{times[0], times[1], times[2]}, {times[3], times[4], times[5]}};
 }
 
 double peak_of_filling(TicksCopy& copy) {
@@ -35,18 +45,17 @@ void measure_rebuild(Benchmark& bench) {
     Table table = {"Rebuilding a view",
                    {"Rows", "CREATE TABLE AS", "An empty view", "A view that is right",
                     "Peak private memory with 4MB"}};
-    std::vector<Times> times;
-    std::vector<double> peaks;
-    for (const long long rows : {bench.options.rows / 10, bench.options.rows}) {
-        TicksCopy copy(bench, "rebuild_" + std::to_string(rows), rows);
-        const Times time = times.emplace_back(time_rebuilds(copy, bench.options.runs));
-        peaks.push_back(peak_of_filling(copy));
-        table.rows.push_back({with_commas(rows), format(time.table, kSeconds),
+    const long long rows = bench.options.rows;
+    TicksCopy small(bench, "rebuild_tenth", rows / 10);
+    TicksCopy large(bench, "rebuild_full", rows);
+    const auto [tenth, full] = time_rebuilds(small, large, bench.options.runs);
+    const std::vector<double> peaks = {peak_of_filling(small), peak_of_filling(large)};
+    for (const auto& [count, time, peak] :
+         {std::tuple{rows / 10, tenth, peaks[0]}, {rows, full, peaks[1]}}) {
+        table.rows.push_back({with_commas(count), format(time.table, kSeconds),
                               format(time.filling, kSeconds), format(time.again, kSeconds),
-                              format(peaks.back(), kMegabytes)});
+                              format(peak, kMegabytes)});
     }
-    const Times& tenth = times[0];
-    const Times& full = times[1];
     bench.report.table(table);
     bench.report.at_most("rebuild of an empty view over CREATE TABLE AS", full.filling / full.table,
                          4, kTimes);
