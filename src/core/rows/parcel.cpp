@@ -15,10 +15,6 @@ enum Header : uint8_t { header_rows, header_tag, header_words };
 constexpr size_t parcel_bytes = size_t{15} * 1024;
 constexpr size_t parcel_rows = 4096;
 
-size_t words_for(size_t bytes) {
-    return (bytes + sizeof(Word) - 1) / sizeof(Word);
-}
-
 }  // namespace
 
 bool Packer::has_row() {
@@ -47,11 +43,7 @@ bool Packer::next() {
     words_[header_tag] = tag_;
 
     const size_t rows_end = words_.size();
-    if (heap_.size() > 0) {
-        words_.extend(words_for(heap_.size()));
-        words_[words_.size() - 1] = 0;
-        std::memcpy(&words_[rows_end], heap_.data(), heap_.size());
-    }
+    append_heap(words_, heap_);
     last_row_ = {words_.data() + rows_end - stride, heap_.data()};
     return true;
 }
@@ -66,7 +58,7 @@ RowRef ParcelSource::key() const {
 }
 
 void ParcelSource::unpack(std::string_view parcel) {
-    words_.resize(words_for(parcel.size()));
+    words_.resize((parcel.size() + sizeof(Word) - 1) / sizeof(Word));
     std::memcpy(words_.data(), parcel.data(), parcel.size());
     if (words_[header_tag] != tag_) {
         Error error(sqlstate::serialization_failure,

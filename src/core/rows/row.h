@@ -71,6 +71,15 @@ inline std::string_view heap_string(Word word, const char* heap) {
     return heap_entry(word, heap).substr(sizeof(uint32_t));
 }
 
+// Puts a heap after the rows that refer to it, padded to a word.
+inline void append_heap(Buffer<Word>& words, const Buffer<char>& heap) {
+    if (heap.size() == 0)
+        return;
+    Word* target = words.extend((heap.size() + sizeof(Word) - 1) / sizeof(Word));
+    words[words.size() - 1] = 0;
+    std::memcpy(target, heap.data(), heap.size());
+}
+
 struct RowRef {
     const Word* words = nullptr;
     const char* heap = nullptr;

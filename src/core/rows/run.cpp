@@ -78,11 +78,7 @@ void RunWriter::begin_block(RowRef key) {
 }
 
 void RunWriter::end_block(BlockHeader header) {
-    if (heap_.size() > 0) {
-        Word* heap = pending_.extend((heap_.size() + sizeof(Word) - 1) / sizeof(Word));
-        pending_[pending_.size() - 1] = 0;
-        std::memcpy(heap, heap_.data(), heap_.size());
-    }
+    append_heap(pending_, heap_);
     header.words = pending_.size() - block_;
     std::memcpy(&pending_[block_], &header, sizeof header);
     if (pending_.bytes() >= write_bytes)

@@ -23,7 +23,6 @@ class Window {
 
     bool next_partition();
     RowRef partition_key() const { return source_.key(); }
-    Pager& pager() { return pager_; }
 
     // Whether the partition has this row, loading as far as it.
     bool has(int64_t row) { return row < size_ || load_through(row); }

@@ -34,7 +34,7 @@ Word hash_of_label(Oid value) {
 
 class Summer {
   public:
-    explicit Summer(Window& window) : window_(window) {}
+    explicit Summer(Scan& scan) : window_(scan.window()), pager_(scan.pager()) {}
 
     void add(Word word) { sum_.value = mix(sum_.value ^ word) + 1; }
     void add_column(const Column& column, int index, int64_t first, int64_t end);
@@ -44,6 +44,7 @@ class Summer {
     Word hash_of_string(Word word);
 
     Window& window_;
+    Pager& pager_;
     Checksum sum_;
     std::string bytes_;
 };
@@ -58,7 +59,7 @@ Word Summer::hash_of_string(Word word) {
 
 void Summer::add_column(const Column& column, int index, int64_t first, int64_t end) {
     for (int64_t row = first; row < end; row++) {
-        window_.pager().step();
+        pager_.step();
         const Word word = window_.word(index, row);
         if (word == null_word && window_.is_null(index, row))
             add(null_hash);
@@ -71,9 +72,10 @@ void Summer::add_column(const Column& column, int index, int64_t first, int64_t 
 
 }  // namespace
 
-Checksum checksum_rows(const Binding& binding, Window& window, int64_t first, int64_t count) {
+Checksum checksum_rows(const Binding& binding, Scan& scan, int64_t first, int64_t count) {
+    Window& window = scan.window();
     const int64_t end = window.has(first + count - 1) ? first + count : window.size();
-    Summer summer(window);
+    Summer summer(scan);
     summer.add(end - first);
     for (int i = 0; i < binding.values.size(); i++)
         summer.add_column(*binding.values[i], i, first, end);

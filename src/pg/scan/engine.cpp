@@ -219,7 +219,7 @@ void Engine::order_key(int64_t row, int count, Datum* values, bool* nulls) {
 }
 
 Checksum Engine::checksum(int64_t first, int64_t count) {
-    return call_engine([&] { return checksum_rows(binding_, scan_.window(), first, count); });
+    return call_engine([&] { return checksum_rows(binding_, scan_, first, count); });
 }
 
 }  // namespace rowmatch

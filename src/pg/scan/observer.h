@@ -97,6 +97,7 @@ class ParcelReceiver {
     ~ParcelReceiver() = default;
 };
 
+// A ParcelReader that may raise. It is a type of its own so that the core cannot be given one.
 class ParcelFeed {
   public:
     // Skips what is left of the current partition.

@@ -4,10 +4,9 @@ namespace rowmatch::views {
 namespace {
 
 KeyTypes row_key_types() {
-    KeyTypes keys{row_key_columns, make_array<KeyType*>(row_key_columns)};
-    keys.types[0] = make<KeyType>(INT8OID, InvalidOid, false, false);
-    keys.types[1] = make<KeyType>(UUIDOID, InvalidOid, false, false);
-    return keys;
+    return KeyTypes{}
+        .followed_by(make<KeyType>(INT8OID, InvalidOid, false, false))
+        .followed_by(make<KeyType>(UUIDOID, InvalidOid, false, false));
 }
 
 }  // namespace

@@ -118,10 +118,8 @@ bool fetch_stored(Tuplestorestate* rows, TupleTableSlot* slot);
 template <class Visit>
 void for_each_stored(Tuplestorestate* rows, TupleDesc descriptor, Visit visit) {
     TupleTableSlot* row = MakeSingleTupleTableSlot(descriptor, &TTSOpsMinimalTuple);
-    while (tuplestore_gettupleslot(rows, true, false, row)) {
-        CHECK_FOR_INTERRUPTS();
+    while (fetch_stored(rows, row))
         visit(row);
-    }
     ExecDropSingleTupleTableSlot(row);
 }
 

@@ -83,6 +83,22 @@ class SegmentStore {
     void seek(const Value* partition, const Point& point);
     bool next(Segment* segment, ItemPointer row);
 
+    // Calls `visit` with each that next() would give and its row, in a context reset after each.
+    template <class Visit>
+    void for_each_next(Visit visit) {
+        MemoryContext scratch = new_context();
+        for (bool more = true; more;) {
+            in_scratch(scratch, [&] {
+                Segment segment;
+                ItemPointerData row;
+                more = next(&segment, &row);
+                if (more)
+                    visit(segment, &row);
+            });
+        }
+        MemoryContextDelete(scratch);
+    }
+
   private:
     void seek(const Value* partition, Value position, int strategy);
 

@@ -47,7 +47,6 @@ class Auditor final : ScanObserver, RowReceiver {
     TupleTableSlot* seen_key_;
     Sorter seen_;  // the partitions that the scan met and that have segments
     MemoryContext partition_context_;
-    MemoryContext scratch_;
     SegmentStore* segments_ = nullptr;  // during the scan
     const Value* partition_ = nullptr;
     bool matching_ = false;
@@ -69,8 +68,7 @@ Auditor::Auditor(Upkeep& upkeep, const LoadProgress& progress)
       changes_(shape_),
       seen_key_(MakeSingleTupleTableSlot(seen_descriptor(shape_), &TTSOpsVirtual)),
       seen_(seen_key_->tts_tupleDescriptor, 0, shape_.partition.followed_by(shape_.position)),
-      partition_context_(new_context()),
-      scratch_(new_context()) {}
+      partition_context_(new_context()) {}
 
 void Auditor::close() {
     seen_.close();
@@ -102,28 +100,21 @@ bool Auditor::check_segments(ObservedRows& rows) {
     Value since;
     int64 row = 0;
     segments_->seek(partition_, {});
-    for (bool more = true; more;) {
-        in_scratch(scratch_, [&] {
-            Segment segment;
-            ItemPointerData stored;
-            more = segments_->next(&segment, &stored);
-            if (!more)
-                return;
-            any = true;
-            const Point& point = segment.point;
-            if (differs && !point.is_start())
-                log_between(since, point.position);
-            differs = (!point.is_start() && !keys_.find(rows, point, &row)) ||
-                      !keys_.has_checksum(rows, row, segment);
-            if (differs) {
-                in_context(partition_context_,
-                           [&] { shape_.position->replace(&since, point.position); });
-            } else {
-                row += segment.source_rows;
-                unchanged_rows_ += segment.source_rows;
-            }
-        });
-    }
+    segments_->for_each_next([&](const Segment& segment, ItemPointer) {
+        any = true;
+        const Point& point = segment.point;
+        if (differs && !point.is_start())
+            log_between(since, point.position);
+        differs = (!point.is_start() && !keys_.find(rows, point, &row)) ||
+                  !keys_.has_checksum(rows, row, segment);
+        if (differs) {
+            in_context(partition_context_,
+                       [&] { shape_.position->replace(&since, point.position); });
+        } else {
+            row += segment.source_rows;
+            unchanged_rows_ += segment.source_rows;
+        }
+    });
     if (any && differs)
         log_rest(since);
     return any;
@@ -147,7 +138,7 @@ Resume Auditor::begin_partition(ObservedRows& rows) {
 
 void Auditor::note_result() {
     if (std::exchange(matching_, false))
-        in_scratch(scratch_, [&] { log_rest({}); });
+        in_context(partition_context_, [&] { log_rest({}); });
 }
 
 void Auditor::end_partition(ObservedRows&, const Progress& progress) {
@@ -172,21 +163,14 @@ bool Auditor::log_vanished(int64* keys) {
     segments.seek_first();
     TupleTableSlot* seen = seen_.next();
     bool in_order = true;
-    for (bool more = true; more && in_order;) {
-        in_scratch(scratch_, [&] {
-            Segment segment;
-            ItemPointerData stored;
-            more = segments.next(&segment, &stored);
-            if (!more)
-                return;
-            *keys += segment.key_count();
-            in_order = compare_with_place(segment.partition) <= 0;
-            while (seen != nullptr && shape_.partition.compare(seen, segment.partition) < 0)
-                seen = seen_.next();
-            if (seen == nullptr || shape_.partition.compare(seen, segment.partition) > 0)
-                changes_.add(segment.partition, {segment.point.position, segment.point.position});
-        });
-    }
+    segments.for_each_next([&](const Segment& segment, ItemPointer) {
+        *keys += segment.key_count();
+        in_order &= compare_with_place(segment.partition) <= 0;
+        while (seen != nullptr && shape_.partition.compare(seen, segment.partition) < 0)
+            seen = seen_.next();
+        if (seen == nullptr || shape_.partition.compare(seen, segment.partition) > 0)
+            changes_.add(segment.partition, {segment.point.position, segment.point.position});
+    });
     segments.close();
     return in_order;
 }

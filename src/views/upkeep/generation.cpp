@@ -8,21 +8,14 @@ namespace {
 // Calls `visit` with each segment of a partition, and adds their hashes to the list.
 template <class Visit>
 List* visit_segments(SegmentStore& store, const Value* partition, List* hashes, Visit visit) {
-    MemoryContext scratch = new_context();
+    MemoryContext context = CurrentMemoryContext;
     store.seek(partition, {});
-    for (bool more = true; more;) {
-        Segment segment;
-        ItemPointerData row;
-        in_scratch(scratch, [&] {
-            more = store.next(&segment, &row);
-            if (more)
-                visit(segment, &row);
-        });
-        if (more &&
-            (hashes == NIL || *static_cast<int64*>(llast(hashes)) != segment.partition_hash))
-            hashes = lappend(hashes, make<int64>(segment.partition_hash));
-    }
-    MemoryContextDelete(scratch);
+    store.for_each_next([&](const Segment& segment, ItemPointer row) {
+        visit(segment, row);
+        if (hashes == NIL || *static_cast<int64*>(llast(hashes)) != segment.partition_hash)
+            in_context(context,
+                       [&] { hashes = lappend(hashes, make<int64>(segment.partition_hash)); });
+    });
     return hashes;
 }
 

@@ -154,19 +154,14 @@ void InputCursor::seek(const Place& place) {
         tuplestore_copy_read_pointer(input_.parcels_, 0, input_.mark_);
 }
 
-void InputCursor::skip_current() {
-    while (current_ != nullptr && peek() && compare_partition(current_) == 0)
-        peeked_ = false;
-    current_ = nullptr;
-}
-
 const Value* InputCursor::upcoming() {
-    skip_current();
     return peek() ? shape_.partition.read(input_.parcel_, 0) : nullptr;
 }
 
 bool InputCursor::next_partition() {
-    skip_current();
+    while (current_ != nullptr && peek() && compare_partition(current_) == 0)
+        peeked_ = false;
+    current_ = nullptr;
     if (!peek() || (only_ != nullptr && compare_partition(only_) != 0))
         return false;
     MemoryContextReset(context_);

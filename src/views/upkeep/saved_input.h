@@ -35,7 +35,7 @@ class InputCursor final : public ParcelFeed {
     // Goes back or forward to the place. No later call may name an earlier one.
     void seek(const Place& place);
 
-    // A copy of the next partition's key, or null at the end.
+    // After seek: a copy of the next partition's key, or null at the end.
     const Value* upcoming();
 
     // Makes the feed end before any other partition. Null lifts that.
@@ -48,7 +48,6 @@ class InputCursor final : public ParcelFeed {
     bool peek();
     int compare_partition(const Value* partition) const;
     bool is_before(const Place& place) const;
-    void skip_current();
 
     SavedInput& input_;
     const Shape& shape_;
