@@ -1,5 +1,5 @@
 EXTENSION = rowmatch
-EXTVERSION = 0.1.0
+EXTVERSION = 0.2.0
 MODULE_big = rowmatch
 
 SOURCES := $(sort $(shell find src -name '*.c' -o -name '*.cpp'))

@@ -7,7 +7,7 @@ DIST = $(EXTENSION)-$(EXTVERSION)
 check-version:
 	@grep -qx "default_version = '$(EXTVERSION)'" extension.control && \
 	test "$$(grep -cE '"version": "$(EXTVERSION)"|--$(EXTVERSION)\.sql"' META.json)" = 3 && \
-	grep -q '^## $(EXTVERSION) ' CHANGELOG.md && test -f sql/install/$(EXTENSION)--$(EXTVERSION).sql || \
+	grep -q '^## $(EXTVERSION) ' CHANGELOG.md && test -f sql/install/$(EXTENSION)--*--$(EXTVERSION).sql || \
 	{ echo 'extension.control, META.json, CHANGELOG.md and sql/install must all have $(EXTVERSION).'; exit 1; }
 
 # Of the last commit.
