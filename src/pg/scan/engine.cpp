@@ -148,7 +148,7 @@ const Statistics& Engine::finish() {
 
 // Server code.
 Datum Engine::key_column(int index, bool* is_null) {
-    const RowRef key = source_->key();
+    const RowRef key = call_engine([&] { return source_->key(); });
     *is_null = RowFormat::is_null(key, index);
     if (*is_null)
         return 0;
