@@ -50,7 +50,7 @@ INSERT INTO clauses (clause) VALUES
     ('ORDER BY ts PATTERN (a) WITHIN 5'),
     ('ORDER BY ts PATTERN (a) WITHIN INTERVAL ''-1'' DAY'),
     ('ORDER BY id PATTERN (a) WITHIN v'),
-    ('PATTERN (a) OPTIONS (use_longest_match = TRUE)');
+    ('PATTERN (a) OPTIONS (use_longest_match = 1)');
 INSERT INTO clauses VALUES ('PATTERN (a{$1})', -1), ('PATTERN (a{$1})', NULL), ('PATTERN (a{$1})', 1000001),
                            ('MEASURES PREV(v, $1) PATTERN (a)', -1);
 CREATE VIEW calls AS

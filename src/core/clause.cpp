@@ -49,6 +49,9 @@ int Clause::add_navigation(Navigation navigation, std::optional<int> defined) {
     navigation.from_tested_row = defined && sets[navigation.set].test(*defined) &&
                                  !navigation.from_first && navigation.logical == 0 &&
                                  !navigation.reads_label;
+    // Whether NEXT finds a row depends on where the frame ends.
+    if (navigation.physical > 0 && spec.has_bounded_frame())
+        navigation.from_tested_row = false;
     navigations.push_back(navigation);
     return static_cast<int>(navigations.size()) - 1;
 }

@@ -90,6 +90,7 @@ struct Clause {
     std::optional<Within> within;
     bool reads_match_number = false;
     bool defines_read_match_number = false;
+    bool defines_read_row_number = false;  // MATCH_ROW_NUMBER()
 };
 
 // Evaluates what is not compiled or came out unsure, against the scan's MatchState.

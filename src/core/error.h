@@ -18,6 +18,7 @@ inline constexpr const char* serialization_failure = "40001";
 inline constexpr const char* syntax_error = "42601";
 inline constexpr const char* undefined_object = "42704";
 inline constexpr const char* duplicate_object = "42710";
+inline constexpr const char* windowing_error = "42P20";
 inline constexpr const char* program_limit_exceeded = "54000";
 inline constexpr const char* statement_too_complex = "54001";
 }  // namespace sqlstate

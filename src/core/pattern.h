@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -61,13 +62,27 @@ struct Subset {
     bool operator==(const Subset&) const = default;
 };
 
+// The window form. Each row looks for a match in its own frame, which begins at that row, and no
+// navigation leaves the frame. Every row is output once, as unmatched if an earlier match skips it.
+struct WindowFrame {
+    Bound following{unbounded};
+    bool seek = false;  // the match may start at any row of the frame, not only at the first
+
+    bool operator==(const WindowFrame&) const = default;
+};
+
 struct PatternSpec {
     std::vector<std::string> variables;  // as CLASSIFIER prints them, in order of first appearance
     std::vector<Subset> subsets;
     Pattern pattern;
+    std::optional<int> absent;  // the variable after NOT
+    Bound longest;              // not zero under use_longest_match
     RowsPerMatch rows_per_match = RowsPerMatch::one;
     SkipMode skip = SkipMode::past_last_row;
-    std::string skip_target;  // a variable or subset, for to_first and to_last
+    std::string skip_target;           // a variable or subset, for to_first and to_last
+    std::optional<WindowFrame> frame;  // with it, rows_per_match is all_with_unmatched
+
+    bool has_bounded_frame() const { return frame && frame->following.value != unbounded; }
 
     bool operator==(const PatternSpec&) const = default;
 };

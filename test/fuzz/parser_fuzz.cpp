@@ -69,7 +69,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         PatternSpec spec = parse_spec(text);
         check_spec(spec);
         const int64_t values[] = {2, 0, 1'000'000, -1};
-        bind_bounds(spec.pattern, values);
+        bind_bounds(spec, values);
         check_spec(spec);
     });
     return 0;

@@ -90,7 +90,7 @@ TEST(SpecText, SkipTargetsMayBeNamedLikeKeywords) {
 
 TEST(SpecText, RefusesForgedText) {
     auto code = [](const char* text) { return error_of([&] { parse_spec(text); }).code; };
-    EXPECT_STREQ(code("v2 PATTERN (a)"), "0A000");
+    EXPECT_STREQ(code("v3 PATTERN (a)"), "0A000");
     EXPECT_STREQ(code("v1 PATTERN (a) b"), "42601");
     EXPECT_STREQ(code("v1 AFTER MATCH SKIP TO b PATTERN (a)"), "42704");
     EXPECT_STREQ(code("v1 PATTERN (a) SUBSET u = (a), v = (u)"), "42704");
@@ -119,10 +119,28 @@ TEST(SpecText, AcceptsEachLimitAndRefusesOneMore) {
     EXPECT_EQ(code_of("a{,99999999999999999999}"), "54000");
 }
 
+TEST(SpecText, NotIsAVariableInTheFirstVersion) {
+    for (const char* text : {R"(v1 PATTERN ("A" "NOT" "B"))", "v1 PATTERN (A NOT B)"}) {
+        const PatternSpec spec = parse_spec(text);
+        EXPECT_FALSE(spec.absent);
+        EXPECT_EQ(format_spec(spec), R"(v1 PATTERN ("A" "NOT" "B"))");
+    }
+}
+
+TEST(SpecText, PrintsTheSecondVersionOnlyWhereItIsNeeded) {
+    for (const char* text :
+         {R"(v2 PATTERN (("A" | "NOT") NOT "B"))", R"(v2 PATTERN (() NOT "B"))",
+          R"(v2 PATTERN ("A") OPTIONS (USE_LONGEST_MATCH = $1))",
+          R"(v2 ROWS BETWEEN CURRENT ROW AND 3 FOLLOWING AFTER MATCH SKIP TO LAST "A" SEEK )"
+          R"(PATTERN ("A"))"})
+        EXPECT_EQ(format_spec(parse_spec(text)), text);
+    EXPECT_EQ(format_spec(parse_spec("v2 PATTERN (a)")), R"(v1 PATTERN ("A"))");
+}
+
 TEST(SpecText, BindsAndChecksBounds) {
     auto bind = [](std::vector<int64_t> values) {
         PatternSpec spec = spec_of("(a{$1,$2} b){$2,}");
-        bind_bounds(spec.pattern, values);
+        bind_bounds(spec, values);
         return describe_pattern(spec);
     };
     EXPECT_EQ(bind({2, 3}), "(A{2,3} B){3,}");

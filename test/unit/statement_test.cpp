@@ -125,7 +125,7 @@ TEST(Statement, PointsAtMistakes) {
     EXPECT_EQ(blamed(with_clause("PATTERN (a) DEFINE a AS x, a AS y")), "a AS y) m");
     EXPECT_EQ(blamed(with_clause("PATTERN (a) DEFINE a AS x SUBSET u = (a)")), "SUBSET u = (a)) m");
     EXPECT_EQ(blamed(with_clause("PATTERN (a) DEFINE a AS CLASSIFIER(b)")), "b)) m");
-    EXPECT_EQ(blamed(with_clause("PATTERN (a) OPTIONS (use_longest_match = TRUE)")), "TRUE)) m");
+    EXPECT_EQ(blamed(with_clause("PATTERN (a) OPTIONS (use_longest_match = )")), ")) m");
 }
 
 TEST(Statement, NestsWithoutRecursionOrBlowUp) {

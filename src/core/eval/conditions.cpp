@@ -27,6 +27,8 @@ Conditions::Conditions(const Context& context, const Kernels& kernels,
     for (const Navigation& navigation : context.clause.navigations) {
         if (navigation.from_tested_row)
             ahead_ = std::max(ahead_, navigation.physical);
+        if (navigation.in_define)
+            behind_ = std::max(behind_, -navigation.physical);
     }
 }
 
@@ -142,7 +144,9 @@ bool Conditions::can_test_ahead(int index, int other, int64_t row) {
                (anchor.from_first &&
                 context_.match.set(anchor.set).count_before(row) > anchor.logical);
     };
-    return variable.testable_ahead &&
+    const bool on_frame_edge =
+        context_.clause.spec.frame && row < context_.match.frame_begin + behind_;
+    return variable.testable_ahead && !on_frame_edge &&
            std::all_of(variable.anchors.begin(), variable.anchors.end(), stays_put);
 }
 
@@ -157,7 +161,28 @@ VectorEvaluator::Verdicts Conditions::test_ahead(int index, int64_t first, int c
     return {passed, possible & ~passed};
 }
 
+int64_t Conditions::reopen_frame_edge() {
+    const int64_t first = context_.match.frame_begin;
+    if (behind_ == 0)
+        return first;
+    has(first + behind_ - 1);
+    const int64_t end = std::min(first + behind_, ready_);
+    for (int64_t base = first & ~int64_t{63}; base < end; base += lanes) {
+        const uint64_t rows = low_bits(end - base) & ~low_bits(first - base);
+        for (const auto& variable : variables_) {
+            if (variable->once.empty() && variable->each_time.empty())
+                continue;
+            Bits& bits = variable->bits.writable(base >> 6);
+            bits.possible |= rows;
+            bits.pending |= rows;
+        }
+    }
+    return end;
+}
+
 bool Conditions::is_within(int64_t row) {
+    if (!context_.clause.within)
+        return row < context_.match.frame_end;
     const Within& within = *context_.clause.within;
     Window& window = context_.window;
     const int64_t first = context_.match.begin();

@@ -71,8 +71,13 @@ class Conditions {
         stats_[variable].passed += passed;
     }
 
-    // Whether a row is within the WITHIN bound of the current attempt's first row.
+    // Whether a row is within the WITHIN bound of the current attempt's first row, or else within
+    // its frame.
     bool is_within(int64_t row);
+
+    // The frame has moved forward. Makes the rows pending from which PREV would leave it, since the
+    // kernels know of no frame, and returns the first row that is not one of those.
+    int64_t reopen_frame_edge();
 
   private:
     struct Variable {
@@ -95,7 +100,8 @@ class Conditions {
     VectorEvaluator vector_;
     std::span<VariableStats> stats_;
     std::vector<std::unique_ptr<Variable>> variables_;
-    int64_t ahead_ = 0;  // how far past a row the kernels read
+    int64_t ahead_ = 0;   // how far past a row the kernels read
+    int64_t behind_ = 0;  // the longest PREV in any DEFINE
     int64_t ready_ = 0;
 };
 

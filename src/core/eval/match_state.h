@@ -1,8 +1,10 @@
 // The match so far: which variable each row has, and the rows that navigations find from that.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "core/clause.h"
@@ -52,15 +54,31 @@ class MatchState {
         end_ = row;
     }
 
+    // For NOT: calls `test` with `row` in the match as if it came next. The rows that lie between
+    // stay out of the match.
+    template <class Test>
+    bool test_as_next(int64_t row, Label label, Test test) {
+        gap_ = std::exchange(end_, row);
+        extend_to(row + 1, label);
+        const bool passed = test();
+        truncate(std::exchange(gap_, INT64_MAX));
+        return passed;
+    }
+
     RowSet& set(int index) { return *sets_[index]; }
 
     // Every row, tagged with its label. Null unless the clause reads labels or excludes rows.
     RowSet* labels() { return labels_; }
 
-    bool has_label(int64_t row) const { return row >= begin_ && row < end_; }
+    bool has_label(int64_t row) const {
+        return row >= begin_ && row < end_ && (row < gap_ || row == end_ - 1);
+    }
+
+    // Of a row that has a label. The first is at 0.
+    int64_t place_of(int64_t row) const { return std::min(row, gap_) - begin_; }
 
     Label label(int64_t row) {
-        const int tag = labels_->tag_of_nth(row - begin_);
+        const int tag = labels_->tag_of_nth(place_of(row));
         return {tag / 2, tag % 2 != 0};
     }
 
@@ -81,17 +99,20 @@ class MatchState {
             row = sets_[navigation.set]->nth(navigation.from_first ? n : rows - 1 - n);
         }
         row += navigation.physical;
-        return row >= 0 && window_.has(row) ? row : no_row;
+        return row >= frame_begin && row < frame_end && window_.has(row) ? row : no_row;
     }
 
     int64_t match_number = 0;
     int64_t tested_row = 0;           // in DEFINE
     int64_t visible_end = INT64_MAX;  // RUNNING sees the rows before this one
+    int64_t frame_begin = 0;          // no navigation finds a row outside these
+    int64_t frame_end = INT64_MAX;
 
   private:
     Window& window_;
     int64_t begin_ = 0;
     int64_t end_ = 0;
+    int64_t gap_ = INT64_MAX;                    // during test_as_next, where the match itself ends
     std::vector<std::unique_ptr<RowSet>> sets_;  // the clause's, then labels_
     std::vector<std::vector<RowSet*>> sets_of_;  // for each variable
     RowSet* labels_ = nullptr;

@@ -18,12 +18,15 @@ uint64_t encode_label(MatchState& match, int64_t row) {
     return match.has_label(row) ? match.label(row).variable + 1 : 0;
 }
 
-void append_navigation(const Navigation& navigation, MatchState& match,
+void append_navigation(const Navigation& navigation, MatchState& match, bool framed,
                        std::vector<uint64_t>& key) {
     RowSet& set = match.set(navigation.set);
     auto append_nth = [&](int64_t n) {
         const int64_t row = set.nth(n);
         key.push_back(encode_row(match, row));
+        // Whether PREV stays inside the frame.
+        if (framed && navigation.physical < 0)
+            key.push_back(std::min(row - match.frame_begin, -navigation.physical));
         if (navigation.reads_label)
             key.push_back(encode_label(match, row + navigation.physical));
     };
@@ -53,13 +56,15 @@ void append_navigation(const Navigation& navigation, MatchState& match,
 
 void append_state_key(const Clause& clause, MatchState& match, ScalarEvaluator& scalar,
                       std::vector<uint64_t>& key) {
-    if (clause.within)
+    if (clause.within || clause.defines_read_row_number)
         key.push_back(match.begin());
+    if (clause.spec.has_bounded_frame())
+        key.push_back(match.frame_end);
     if (clause.defines_read_match_number)
         key.push_back(match.match_number);
     for (const Navigation& navigation : clause.navigations) {
         if (navigation.in_define && !navigation.from_tested_row)
-            append_navigation(navigation, match, key);
+            append_navigation(navigation, match, clause.spec.frame.has_value(), key);
     }
     for (int i = 0; i < std::ssize(clause.aggregates); i++) {
         const Aggregate& aggregate = clause.aggregates[i];

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "core/error.h"
+
 namespace rowmatch {
 
 using Code = Instruction::Code;
@@ -10,18 +12,24 @@ Matcher::Matcher(const Conditions::Context& context, Conditions& conditions, Mem
     : match_(context.match),
       conditions_(conditions),
       pager_(context.pager),
-      has_within_(context.clause.within.has_value()),
-      program_(compile_pattern(context.clause.spec.pattern)),
+      clause_(context.clause),
+      has_within_(clause_.within || clause_.spec.has_bounded_frame()),
+      longest_(clause_.spec.longest.value != 0),
+      program_(compile_pattern(clause_.spec)),
       memo_(context.clause, program_, context.match, context.scalar, context.pager, limits),
-      stack_(context.pager) {}
+      stack_(context.pager) {
+    // The parser of the clause has said so, unless the markers were written by hand.
+    if (clause_.within ? clause_.spec.frame.has_value() : clause_.spec.absent.has_value())
+        throw Error(sqlstate::syntax_error, "NOT requires WITHIN, and a window cannot have it");
+}
 
 void Matcher::begin_partition() {
     memo_.begin_partition();
     counters_.clear();
-    reach_ = 0;
+    reach_ = absent_from_ = absent_until_ = sought_ = 0;
 }
 
-bool Matcher::attempt(int64_t row) {
+bool Matcher::search(int64_t row, int64_t min_end) {
     match_.start_at(row);
     memo_.begin_attempt();
     depth_ = 0;
@@ -33,6 +41,11 @@ bool Matcher::attempt(int64_t row) {
         pager_.step();
         if (instruction(state).code != Code::accept) {
             if (!execute(state) && !backtrack(state))
+                return false;
+        } else if (state.row < min_end) {
+            furthest_end_ = std::max(furthest_end_, state.row);
+            memo_.set_horizon(std::max(furthest_end_, frame_edge_ - 1));
+            if (!backtrack(state))
                 return false;
         } else if (tentative_ >= 0) {
             narrow_permutation(state);
@@ -79,6 +92,10 @@ inline bool Matcher::execute(SearchState& state) {
             break;
         case Code::partition_end:
             if (has_row(state.row))
+                return false;
+            break;
+        case Code::absent:
+            if (!is_absent(state))
                 return false;
             break;
         case Code::accept:

@@ -27,7 +27,10 @@ class Matcher {
     void discard_before(int64_t row) { memo_.discard_before(row); }
 
     // The row must exist. If there is a match, the MatchState holds it.
-    bool attempt(int64_t row);
+    bool attempt(int64_t row) { return longest_ ? find_longest(row) : search(row, 0); }
+
+    // The same for the window form, where `row` is the current row and begins the frame.
+    bool attempt_in_frame(int64_t row);
 
     // The first row from `row` on at which an attempt might succeed, among those that are ready.
     int64_t skip_hopeless(int64_t row);
@@ -53,6 +56,9 @@ class Matcher {
         return conditions_.has(row);
     }
 
+    // The preferred match among those that end at `min_end` or later.
+    bool search(int64_t row, int64_t min_end);
+
     // All of these that return bool return whether `state` is one from which to go on.
     bool execute(SearchState& state);
     bool backtrack(SearchState& state);
@@ -62,6 +68,13 @@ class Matcher {
     void end_iteration(SearchState& state) const;
     void push_counter(SearchState& state, uint64_t value);
     void pop_counter(SearchState& state) const;
+
+    // matcher_absence.cpp
+    bool is_absent(const SearchState& state);
+    bool passes_as_next(Label label, int64_t row);
+
+    // matcher_longest.cpp
+    bool find_longest(int64_t row);
 
     // matcher_permute.cpp
     bool open_permute(SearchState& state);
@@ -87,7 +100,9 @@ class Matcher {
     MatchState& match_;
     Conditions& conditions_;
     Pager& pager_;
-    bool has_within_;
+    const Clause& clause_;
+    bool has_within_;  // or a frame with an end
+    bool longest_;
     Program program_;
     Memo memo_;
     KeyTable counters_;  // gives each stack of outer counters a number
@@ -95,6 +110,14 @@ class Matcher {
     int64_t depth_ = 0;
     int64_t tentative_ = -1;  // the lowest frame whose permutation is not final
     int64_t reach_ = 0;
+    int64_t furthest_end_ = -1;  // of the matches that search passed over
+
+    // None of the rows from the first of these up to the second is the variable after NOT.
+    int64_t absent_from_ = 0;
+    int64_t absent_until_ = 0;
+
+    int64_t frame_edge_ = 0;  // PREV can leave the frame from the rows before this one
+    int64_t sought_ = 0;      // no match starts from the frame's edge up to this row
 };
 
 }  // namespace rowmatch

@@ -49,7 +49,14 @@ void Memo::begin_partition() {
     used_bitmaps_ = fixed_bitmaps_;
     by_counters_.clear();
     failures_ = hits_ = 0;
+    horizon_ = -1;
     forget();
+}
+
+void Memo::forget_rows(int64_t first, int64_t last) {
+    for (size_t i = 0; i < used_bitmaps_; i++)
+        bitmaps_[i]->remove(first, last);
+    epoch_++;
 }
 
 void Memo::discard_before(int64_t row) {
@@ -79,6 +86,8 @@ void Memo::forget() {
 void Memo::make_key(const SearchState& state) {
     key_.assign({static_cast<uint64_t>(state.row >> 6), state.counter, state.outer,
                  static_cast<uint64_t>(state.pc) << 32 | state.empty_iterations});
+    if (state.row <= horizon_)
+        key_.insert(key_.end(), {UINT64_MAX, epoch_});
 }
 
 void Memo::add_history_to_key() {

@@ -53,6 +53,11 @@ class Memo {
         failures_ = hits_ = 0;
     }
 
+    // For failures that hold only for a while. Those at rows up to the horizon are kept apart from
+    // the others, and forget_rows(first, horizon) drops the ones from `first` on.
+    void set_horizon(int64_t row) { horizon_ = row; }
+    void forget_rows(int64_t first, int64_t last);
+
     // The rows from which this instruction, with these counters, fails unconditionally. May be
     // null.
     Bitmap* failed_rows(const SearchState& state) {
@@ -113,6 +118,8 @@ class Memo {
     std::vector<Bitmap*> by_instruction_;
     KeyTable by_counters_;  // to an index in bitmaps_
     uint64_t dependence_ = 0;
+    int64_t horizon_ = -1;
+    uint64_t epoch_ = 1;  // in the table's keys for rows up to the horizon
 
     bool hashing_ = false;
     int64_t failures_ = 0;  // in this attempt, of those that need the table

@@ -15,8 +15,10 @@ constexpr size_t max_next_variables = 4;
 
 class Compiler {
   public:
-    Program compile(const Pattern& pattern) {
-        add(pattern);
+    Program compile(const PatternSpec& spec) {
+        add(spec.pattern);
+        if (spec.absent)
+            emit({.code = Code::absent, .label = {*spec.absent}});
         emit({.code = Code::accept});
         return std::move(program_);
     }
@@ -202,6 +204,7 @@ VariableSet next_variables(const Program& program, int pc, const std::vector<Var
                 set |= known[item];
             return set;
         case Code::partition_end:
+        case Code::absent:
         case Code::accept:
             break;
     }
@@ -232,8 +235,8 @@ void find_next_variables(Program& program) {
 
 }  // namespace
 
-Program compile_pattern(const Pattern& pattern) {
-    Program program = Compiler().compile(pattern);
+Program compile_pattern(const PatternSpec& spec) {
+    Program program = Compiler().compile(spec);
     find_next_variables(program);
     return program;
 }

@@ -29,6 +29,7 @@ struct Instruction {
         pick,     // go to its next item, or when none is left to `target`
         partition_start,
         partition_end,
+        absent,  // no later row within the bound is a `label`
         accept,
     };
 
@@ -51,6 +52,6 @@ struct Instruction {
 using Program = std::vector<Instruction>;
 
 // The pattern's bounds must be bound.
-Program compile_pattern(const Pattern& pattern);
+Program compile_pattern(const PatternSpec& spec);
 
 }  // namespace rowmatch

@@ -45,6 +45,11 @@ inline bool Scan::next_row_of_match() {
     while (row_ + 1 < rows_end_) {
         pager_.step();
         row_++;
+        if (clause_.spec.frame) {
+            unmatched_ = true;
+            match_.start_at(row_);
+            return true;
+        }
         if (match_.labels() == nullptr || !match_.label(row_).excluded) {
             match_.visible_end = row_ + 1;
             return true;
@@ -110,6 +115,10 @@ inline bool Scan::attempt() {
     const RowsPerMatch mode = clause_.spec.rows_per_match;
     row_ = next_.row;
     match_.match_number = next_.matches + 1;
+    if (clause_.spec.frame) {
+        attempt_in_frame();
+        return true;
+    }
     unmatched_ = !matcher_.attempt(row_);
     if (unmatched_) {
         next_.row++;
@@ -129,6 +138,19 @@ inline bool Scan::attempt() {
     row_--;
     rows_end_ = match_.end();
     return false;
+}
+
+// The rows that the match skips are left for next_row_of_match.
+void Scan::attempt_in_frame() {
+    unmatched_ = !matcher_.attempt_in_frame(row_);
+    if (unmatched_) {
+        match_.start_at(row_);
+    } else {
+        stats_.matches++;
+        next_.matches++;
+    }
+    const bool skips = match_.end() > match_.begin() && clause_.spec.skip != SkipMode::to_next_row;
+    next_.row = rows_end_ = skips ? skip_target() : row_ + 1;
 }
 
 inline int64_t Scan::skip_target() {
@@ -151,7 +173,8 @@ inline int64_t Scan::skip_target() {
 }
 
 Progress Scan::progress() const {
-    const int64_t reach = matcher_.reach() > 0 ? matcher_.reach() + footprint_.ahead : 0;
+    const int64_t reach =
+        matcher_.reach() > 0 ? std::min(matcher_.reach() + footprint_.ahead, match_.frame_end) : 0;
     const bool met_end = window_.complete() && reach > window_.size();
     return {{next_.row, next_.matches, covered_}, met_end ? window_.size() : reach, met_end};
 }

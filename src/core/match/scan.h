@@ -56,6 +56,7 @@ class Scan {
     bool next();
 
     // The input row that it stands for: under ONE ROW PER MATCH, the one at which the match starts.
+    // In the window form, match() is empty for an unmatched row.
     int64_t row() const { return row_; }
     bool is_unmatched() const { return unmatched_; }
     Progress progress() const;
@@ -76,6 +77,7 @@ class Scan {
     bool begin_partition();
     void discard_passed_rows();
     bool attempt();
+    void attempt_in_frame();
     int64_t skip_target();
 
     const Clause& clause_;

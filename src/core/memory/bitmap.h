@@ -38,6 +38,13 @@ class Bitmap {
         }
     }
 
+    void remove(int64_t first, int64_t last) {
+        for (int64_t index = first >> 6; index <= last >> 6 && index < used_; index++) {
+            const int64_t base = index << 6;
+            words_.writable(index) &= ~low_bits(last + 1 - base) | low_bits(first - base);
+        }
+    }
+
     void discard_before(int64_t row) { words_.discard_before(row >> 6); }
 
     void clear() {

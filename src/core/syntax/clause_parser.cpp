@@ -19,13 +19,16 @@ constexpr std::string_view select_clauses =
 constexpr std::string_view before_operand =
     "AND OR NOT CASE WHEN THEN ELSE AS IS LIKE ILIKE BETWEEN SYMMETRIC TO FROM COLLATE";
 
-void renumber_parameters(Pattern& pattern, const std::vector<int>& numbers) {
-    for (Bound* bound : {&pattern.min, &pattern.max}) {
-        if (bound->parameter != 0) {
-            const auto found = std::find(numbers.begin(), numbers.end(), bound->parameter);
-            bound->parameter = 1 + static_cast<int>(found - numbers.begin());
-        }
+void renumber_parameter(Bound& bound, const std::vector<int>& numbers) {
+    if (bound.parameter != 0) {
+        const auto found = std::find(numbers.begin(), numbers.end(), bound.parameter);
+        bound.parameter = 1 + static_cast<int>(found - numbers.begin());
     }
+}
+
+void renumber_parameters(Pattern& pattern, const std::vector<int>& numbers) {
+    renumber_parameter(pattern.min, numbers);
+    renumber_parameter(pattern.max, numbers);
     for (Pattern& child : pattern.children)
         renumber_parameters(child, numbers);
 }
@@ -40,10 +43,14 @@ class ClauseParser {
         if (cursor_.accept("MEASURES"))
             clause_.measures = parse_list(true);
 
-        SpecParser spec(cursor_);
+        SpecParser spec(cursor_, defines_not());
         spec.parse_through_pattern();
         if (cursor_.sees("WITHIN"))
             parse_within();
+        else if (spec.absence_position() >= 0)
+            throw Error(sqlstate::syntax_error, "NOT requires WITHIN", spec.absence_position(),
+                        "Say how long the row must stay away, as in PATTERN (a NOT b) WITHIN "
+                        "interval '15 minutes'.");
         spec.parse_subsets();
         clause_.spec = spec.finish();
         collect_bounds(spec.parameters());
@@ -63,6 +70,15 @@ class ClauseParser {
     }
 
   private:
+    bool defines_not() const {
+        for (size_t i = cursor_.at; i < close_; i = tokens_.after(i)) {
+            if (tokens_.is_one_of(i - 1, "DEFINE ,") && tokens_.is(i + 1, "AS") &&
+                tokens_.is_name(i) && tokens_.variable(i) == "NOT")
+                return true;
+        }
+        return false;
+    }
+
     void parse_keys() {
         if (cursor_.accept("PARTITION")) {
             cursor_.expect("BY");
@@ -89,9 +105,11 @@ class ClauseParser {
         std::vector<int> numbers;
         for (const Parameter& parameter : parameters) {
             numbers.push_back(parameter.number);
-            clause_.bounds.push_back({parameter.token, parameter.token + 1});
+            clause_.bounds.push_back({{parameter.token, parameter.token + 1}, parameter.kind});
         }
         renumber_parameters(clause_.spec.pattern, numbers);
+        if (clause_.spec.frame)
+            renumber_parameter(clause_.spec.frame->following, numbers);
     }
 
     void parse_definition() {
@@ -116,11 +134,18 @@ class ClauseParser {
         if (!cursor_.accept("USE_LONGEST_MATCH"))
             tokens_.syntax_error(cursor_.at, "The only option is use_longest_match.");
         cursor_.expect("=");
-        if (cursor_.sees("TRUE"))
-            throw Error(sqlstate::feature_not_supported,
-                        "option use_longest_match = TRUE is not supported", cursor_.position(),
-                        "Put the longer alternatives of the pattern first.");
-        cursor_.expect("FALSE )");
+        if (cursor_.accept("TRUE )")) {
+            clause_.spec.longest = {1};
+        } else if (!cursor_.accept("FALSE )")) {
+            const size_t begin = cursor_.at;
+            while (!tokens_.is_one_of(cursor_.at, ") ,"))
+                cursor_.at = tokens_.after(cursor_.at);
+            if (cursor_.at == begin)
+                tokens_.syntax_error(begin, "Expected TRUE, FALSE or a parameter.");
+            clause_.bounds.push_back({{begin, cursor_.at}, BoundKind::option});
+            clause_.spec.longest = {0, static_cast<int>(clause_.bounds.size())};
+            cursor_.expect(")");
+        }
     }
 
     std::vector<TokenRange> parse_list(bool labelled) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/pattern.h"
+#include "core/syntax/spec_parser.h"
 #include "core/syntax/table_finder.h"
 
 namespace rowmatch {
@@ -20,12 +21,17 @@ struct Definition {
     TokenRange condition;
 };
 
+struct BoundExpression {
+    TokenRange expression;
+    BoundKind kind;
+};
+
 struct ParsedClause {
     PatternSpec spec;  // its $n count `bounds`
     std::vector<PartitionKey> partition_keys;
     std::vector<TokenRange> order_keys;  // with DESC and the like
     std::vector<TokenRange> measures;    // with their names
-    std::vector<TokenRange> bounds;
+    std::vector<BoundExpression> bounds;
     std::optional<TokenRange> within;
     std::vector<Definition> definitions;
 };

@@ -1,5 +1,6 @@
 // Recursive descent over
 //
+//   pattern     = alternation | sequence NOT name
 //   alternation = sequence {"|" sequence}
 //   sequence    = {primary [quantifier ["?"]]}
 //   primary     = name | "^" | "$" | "(" alternation ")" | "{-" alternation "-}"
@@ -22,6 +23,14 @@ using Kind = Pattern::Kind;
 
 // A function of the server takes no more arguments.
 constexpr int max_parameters = 100;
+
+constexpr const char* misplaced_not_hint =
+    "For a row that is not a b, define a variable with the opposite condition. To say that no b "
+    "follows, write (a NOT b) and WITHIN.";
+
+constexpr const char* window_parts_hint =
+    "A row pattern window takes its parts in this order: PARTITION BY, ORDER BY, MEASURES, ROWS, "
+    "AFTER MATCH SKIP, INITIAL or SEEK, PATTERN, SUBSET, DEFINE.";
 
 Pattern make(Kind kind) {
     Pattern pattern;
@@ -50,9 +59,96 @@ void SpecParser::parse_through_pattern() {
             "MATCH_RECOGNIZE needs a PATTERN, and takes its parts in this order: PARTITION BY, "
             "ORDER BY, MEASURES, ONE ROW or ALL ROWS PER MATCH, AFTER MATCH SKIP, PATTERN, WITHIN, "
             "SUBSET, DEFINE.");
-    cursor_.expect("(");
-    spec_.pattern = parse_alternation(0);
+    parse_pattern();
+}
+
+void SpecParser::parse_window_through_pattern() {
+    parse_frame();
+    parse_skip();
+    spec_.frame->seek = !cursor_.accept("INITIAL") && cursor_.accept("SEEK");
+    if (!cursor_.accept("PATTERN"))
+        cursor_.tokens.syntax_error(cursor_.at, window_parts_hint);
+    parse_pattern();
+    spec_.rows_per_match = RowsPerMatch::all_with_unmatched;
+}
+
+void SpecParser::parse_frame() {
+    auto refuse = [&](const char* rule) {
+        throw Error(sqlstate::windowing_error, std::string("frame of a row pattern window ") + rule,
+                    cursor_.position(), "Write ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING.");
+    };
+    if (cursor_.sees("ONE ROW") || cursor_.sees("ALL ROWS"))
+        cursor_.tokens.syntax_error(cursor_.at,
+                                    "A window gives one row for each row of its input.");
+    if (!cursor_.accept("ROWS"))
+        refuse("must be given in ROWS, starting at CURRENT ROW");
+    const bool has_end = cursor_.accept("BETWEEN");
+    if (!cursor_.accept("CURRENT ROW"))
+        refuse("must start at CURRENT ROW");
+    if (has_end)
+        cursor_.expect("AND");
+
+    Bound& following = spec_.frame.emplace().following;
+    if (!has_end || cursor_.accept("CURRENT ROW"))
+        following = {0};
+    else if (!(cursor_.accept("UNBOUNDED") || parse_bound(following, BoundKind::frame)) ||
+             !cursor_.accept("FOLLOWING"))
+        refuse("must end at CURRENT ROW, or at UNBOUNDED, an integer or a parameter FOLLOWING");
+    if (!cursor_.accept("EXCLUDE NO OTHERS") && cursor_.sees("EXCLUDE"))
+        refuse("cannot use EXCLUDE");
+}
+
+void SpecParser::parse_stored_options() {
+    if (!cursor_.accept("OPTIONS"))
+        return;
+    cursor_.expect("( USE_LONGEST_MATCH =");
+    if (!parse_bound(spec_.longest, BoundKind::option))
+        cursor_.tokens.syntax_error(cursor_.at);
     cursor_.expect(")");
+}
+
+void SpecParser::parse_pattern() {
+    cursor_.expect("(");
+    const size_t begin = cursor_.at;
+    spec_.pattern = parse_alternation(0);
+    if (sees_not()) {
+        if (cursor_.at == begin)
+            throw_misplaced_not("Put the rows that must be there before it, as in (a NOT b).");
+        for (size_t i = begin; i < cursor_.at; i = cursor_.tokens.after(i)) {
+            if (cursor_.tokens.is(i, "|"))
+                throw_misplaced_not(
+                    "NOT applies to the whole pattern, so put the alternatives in parentheses, as "
+                    "in ((a | b) NOT c).");
+        }
+        parse_absence();
+    }
+    cursor_.expect(")");
+}
+
+void SpecParser::parse_absence() {
+    if (spec_.frame)
+        throw Error(sqlstate::feature_not_supported, "cannot use NOT in the pattern of a window",
+                    cursor_.position(), "Use MATCH_RECOGNIZE with WITHIN.");
+    const Tokens& tokens = cursor_.tokens;
+    const size_t name = cursor_.at + 1;
+    if (!tokens.is_name(name) || tokens.spelling(name).ends_with('$') || !tokens.is(name + 1, ")"))
+        throw_misplaced_not(misplaced_not_hint);
+    absence_position_ = cursor_.position();
+    cursor_.at = name;
+    spec_.absent = variable(tokens.variable(name)).variable;
+}
+
+void SpecParser::throw_misplaced_not(const char* hint) const {
+    throw Error(sqlstate::syntax_error, "NOT can only end a pattern, followed by one variable",
+                cursor_.position(), hint);
+}
+
+Pattern SpecParser::anchor(Kind kind, int position) const {
+    if (spec_.frame)
+        throw Error(sqlstate::feature_not_supported,
+                    "cannot use an anchor in the pattern of a window", position,
+                    "Use MATCH_RECOGNIZE to match at the start or the end of a partition.");
+    return make(kind);
 }
 
 void SpecParser::parse_rows_per_match() {
@@ -88,7 +184,9 @@ void SpecParser::parse_skip() {
     }
     spec_.skip = SkipMode::to_last;
     // Right before PATTERN, FIRST or LAST is the name of a variable.
-    if (!cursor_.tokens.is(cursor_.at + 1, "PATTERN (")) {
+    const size_t next = cursor_.at + 1;
+    const bool has_mode = spec_.frame && cursor_.tokens.is_one_of(next, "INITIAL SEEK");
+    if (!cursor_.tokens.is(has_mode ? next + 1 : next, "PATTERN (")) {
         if (cursor_.accept("FIRST"))
             spec_.skip = SkipMode::to_first;
         else
@@ -157,13 +255,19 @@ Pattern SpecParser::parse_sequence(int depth) {
     const Tokens& tokens = cursor_.tokens;
     Pattern sequence = make(Kind::sequence);
     while (!tokens.is_one_of(cursor_.at, "| ) , -")) {
+        if (sees_not()) {
+            if (depth > 0)
+                throw_misplaced_not(misplaced_not_hint);
+            break;
+        }
         // The lexer reads "B$" as one word. Here it is B at the end of the partition.
         const std::string_view spelling = tokens.spelling(cursor_.at);
         if (tokens[cursor_.at].kind == Token::Kind::word && spelling.ends_with('$')) {
             std::string name = tokens.variable(cursor_.at);
-            name.pop_back();
+            name.erase(name.find_last_not_of('$') + 1);
+            Pattern end = anchor(Kind::partition_end, cursor_.position());
             sequence.children.push_back(variable(std::move(name)));
-            sequence.children.push_back(parse_quantifier(make(Kind::partition_end)));
+            sequence.children.push_back(parse_quantifier(std::move(end)));
         } else {
             sequence.children.push_back(parse_quantifier(parse_primary(depth)));
         }
@@ -172,10 +276,11 @@ Pattern SpecParser::parse_sequence(int depth) {
 }
 
 Pattern SpecParser::parse_primary(int depth) {
+    const int position = cursor_.position();
     if (cursor_.accept("^"))
-        return make(Kind::partition_start);
+        return anchor(Kind::partition_start, position);
     if (cursor_.accept("$"))
-        return make(Kind::partition_end);
+        return anchor(Kind::partition_end, position);
     if (cursor_.accept("( )"))
         return make(Kind::sequence);
     if (cursor_.sees("PERMUTE ("))
@@ -270,38 +375,38 @@ void SpecParser::parse_bounds(Pattern& repeat) {
     check_bound_order(repeat, position);
 }
 
-bool SpecParser::parse_bound(Bound& bound) {
+bool SpecParser::parse_bound(Bound& bound, BoundKind kind) {
     const int position = cursor_.position();
     if (cursor_.sees("-"))
-        check_bound(-1, position);
-    const Token::Kind kind = cursor_.tokens[cursor_.at].kind;
-    if (kind != Token::Kind::number && kind != Token::Kind::parameter)
+        check_bound(-1, kind, position);
+    const bool is_parameter = cursor_.tokens[cursor_.at].kind == Token::Kind::parameter;
+    if (!is_parameter && cursor_.tokens[cursor_.at].kind != Token::Kind::number)
         return false;
 
-    const bool is_parameter = kind == Token::Kind::parameter;
     const std::string_view digits = cursor_.tokens.spelling(cursor_.at).substr(is_parameter);
     const char* end = digits.data() + digits.size();
     int value = INT32_MAX;  // stays on overflow
     if (std::from_chars(digits.data(), end, value).ptr != end || (is_parameter && value == 0))
-        cursor_.tokens.syntax_error(cursor_.at, "A repeat bound must be an integer or $n.");
+        cursor_.tokens.syntax_error(
+            cursor_.at, std::string("A ") + name_of(kind) + " must be an integer or $n.");
     if (is_parameter) {
         bound = {0, value};
-        note_parameter(value);
+        note_parameter(value, kind);
     } else {
-        check_bound(value, position);
+        check_bound(value, kind, position);
         bound = {value, 0};
     }
     cursor_.at++;
     return true;
 }
 
-void SpecParser::note_parameter(int number) {
+void SpecParser::note_parameter(int number, BoundKind kind) {
     auto same = [&](const Parameter& parameter) { return parameter.number == number; };
     if (std::any_of(parameters_.begin(), parameters_.end(), same))
         return;
     if (std::ssize(parameters_) == max_parameters)
         throw_too_many("a pattern", max_parameters, "parameters", cursor_.position());
-    parameters_.push_back({number, cursor_.at});
+    parameters_.push_back({number, cursor_.at, kind});
 }
 
 int find_variable(const PatternSpec& spec, std::string_view name) {
@@ -328,11 +433,17 @@ void throw_unknown_variable(const PatternSpec& spec, const std::string& name, in
                 "pattern variable \"" + name + "\" does not appear in PATTERN", position, hint);
 }
 
-void check_bound(int64_t value, int position) {
+const char* name_of(BoundKind kind) {
+    if (kind == BoundKind::option)
+        return "use_longest_match";
+    return kind == BoundKind::frame ? "frame ending offset" : "repeat bound";
+}
+
+void check_bound(int64_t value, BoundKind kind, int position) {
     if (value < 0)
-        throw Error(sqlstate::invalid_parameter_value, "repeat bound must not be negative",
-                    position);
-    if (value > max_repeat_bound)
+        throw Error(sqlstate::invalid_parameter_value,
+                    std::string(name_of(kind)) + " must not be negative", position);
+    if (kind == BoundKind::repeat && value > max_repeat_bound)
         throw Error(sqlstate::program_limit_exceeded,
                     "repeat bound must not exceed " + std::to_string(max_repeat_bound), position);
 }

@@ -10,29 +10,47 @@
 
 namespace rowmatch {
 
-// A $n that is a repeat bound.
+// What a parameter stands for.
+enum class BoundKind : uint8_t { repeat, frame, option };
+
+// A $n that is a bound.
 struct Parameter {
     int number;
     size_t token;
+    BoundKind kind;
 };
 
 class SpecParser {
   public:
-    explicit SpecParser(Cursor& cursor) : cursor_(cursor) {}
+    SpecParser(Cursor& cursor, bool not_is_variable)
+        : cursor_(cursor), not_is_variable_(not_is_variable) {}
 
     // Rows per match and AFTER MATCH SKIP, where present, then PATTERN.
     void parse_through_pattern();
+    // The same for a window: its frame, then AFTER MATCH SKIP and INITIAL or SEEK, then PATTERN.
+    void parse_window_through_pattern();
+    // A stored spec's OPTIONS, where present.
+    void parse_stored_options();
     // SUBSET, where present.
     void parse_subsets();
     // Checks the skip target, which may be a subset.
     PatternSpec finish();
+
+    // Of the pattern's NOT, or -1.
+    int absence_position() const { return absence_position_; }
 
     // In order of first appearance.
     const std::vector<Parameter>& parameters() const { return parameters_; }
 
   private:
     void parse_rows_per_match();
+    void parse_frame();
     void parse_skip();
+    void parse_pattern();
+    bool sees_not() const { return !not_is_variable_ && cursor_.sees("NOT"); }
+    void parse_absence();
+    [[noreturn]] void throw_misplaced_not(const char* hint) const;
+    Pattern anchor(Pattern::Kind kind, int position) const;
     Subset parse_subset();
     Pattern parse_alternation(int depth);
     Pattern parse_sequence(int depth);
@@ -41,13 +59,15 @@ class SpecParser {
     Pattern parse_exclusion(int depth);
     Pattern parse_quantifier(Pattern operand);
     void parse_bounds(Pattern& repeat);
-    bool parse_bound(Bound& bound);
-    void note_parameter(int number);
+    bool parse_bound(Bound& bound, BoundKind kind = BoundKind::repeat);
+    void note_parameter(int number, BoundKind kind);
     Pattern variable(std::string name);
     int deeper(int depth) const;
 
     Cursor& cursor_;
+    bool not_is_variable_;
     PatternSpec spec_;
+    int absence_position_ = -1;
     int skip_position_ = -1;
     std::vector<Parameter> parameters_;
 };
@@ -59,7 +79,8 @@ bool is_variable_or_subset(const PatternSpec& spec, std::string_view name);
 [[noreturn]] void throw_unknown_variable(const PatternSpec& spec, const std::string& name,
                                          int position);
 
-void check_bound(int64_t value, int position);
+const char* name_of(BoundKind kind);
+void check_bound(int64_t value, BoundKind kind, int position);
 void check_bound_order(const Pattern& repeat, int position);
 
 }  // namespace rowmatch

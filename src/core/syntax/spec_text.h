@@ -16,7 +16,7 @@ std::string format_spec(const PatternSpec& spec);
 PatternSpec parse_spec(std::string_view text);
 
 // Replaces each $n bound by values[n - 1] and checks the quantifiers that result.
-void bind_bounds(Pattern& pattern, std::span<const int64_t> values);
+void bind_bounds(PatternSpec& spec, std::span<const int64_t> values);
 
 // For people: names are quoted only where they must be. "DOWN+ UP+", "TO LAST UP", "ONE ROW".
 std::string describe_pattern(const PatternSpec& spec);

@@ -57,7 +57,6 @@ class Rewriter {
         clause.spec_text = format_spec(clause.spec);
         clause.partition_keys = static_cast<int>(parsed.partition_keys.size());
         clause.measures = static_cast<int>(parsed.measures.size());
-        clause.bounds = static_cast<int>(parsed.bounds.size());
         clause.has_within = parsed.within.has_value();
 
         last_ = site.input.end;
@@ -68,8 +67,10 @@ class Rewriter {
         }
         for (const TokenRange measure : parsed.measures)
             write_measure(measure, clause);
-        for (const TokenRange bound : parsed.bounds)
-            write_item(bound, nullptr);
+        for (const BoundExpression& bound : parsed.bounds) {
+            clause.bounds.push_back(bound.kind);
+            write_item(bound.expression, nullptr);
+        }
         if (parsed.within)
             write_item(*parsed.within, &clause);
         for (const Definition& definition : parsed.definitions) {

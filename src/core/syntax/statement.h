@@ -17,6 +17,7 @@
 
 #include "core/pattern.h"
 #include "core/syntax/lexer.h"
+#include "core/syntax/spec_parser.h"
 
 namespace rowmatch {
 
@@ -38,7 +39,7 @@ struct ClauseSyntax {
     std::string spec_text;
     int partition_keys = 0;
     int measures = 0;
-    int bounds = 0;
+    std::vector<BoundKind> bounds;
     bool has_within = false;
     std::vector<std::string> defined;     // the variable of each condition
     std::vector<Annotation> annotations;  // by offset

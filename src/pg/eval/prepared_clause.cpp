@@ -40,7 +40,8 @@ int64_t evaluate_offset(const Expression* offset, ExprContext* context) {
 }
 
 // Server code.
-std::span<const int64_t> evaluate_bounds(const Expression* bounds, ExprContext* context) {
+std::span<const int64_t> evaluate_bounds(const Expression* bounds, ExprContext* context,
+                                         const char* what) {
     bool is_null = false;
     const Datum value = evaluate_constant(bounds, context, &is_null);
     if (is_null)
@@ -48,7 +49,7 @@ std::span<const int64_t> evaluate_bounds(const Expression* bounds, ExprContext* 
     ArrayType* array = DatumGetArrayTypeP(value);
     if (array_contains_nulls(array)) {
         ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-                errmsg("repeat bound must not be null"));
+                errmsg("%s must not be null", what));
     }
     return {reinterpret_cast<const int64_t*>(ARR_DATA_PTR(array)),
             static_cast<size_t>(ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array)))};
@@ -56,8 +57,9 @@ std::span<const int64_t> evaluate_bounds(const Expression* bounds, ExprContext* 
 
 PatternSpec read_spec(const Binding& binding, ExprContext* context) {
     PatternSpec spec = parse_spec(binding.plan.spec);
-    bind_bounds(spec.pattern,
-                call_server([&] { return evaluate_bounds(binding.bounds, context); }));
+    const bool only_repeats = spec.longest.parameter == 0 && !spec.frame;
+    const char* what = only_repeats ? "repeat bound" : "parameter of a row pattern";
+    bind_bounds(spec, call_server([&] { return evaluate_bounds(binding.bounds, context, what); }));
     return spec;
 }
 

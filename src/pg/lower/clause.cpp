@@ -13,6 +13,7 @@ extern "C" {
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "parser/parse_clause.h"
+#include "parser/parse_coerce.h"
 #include "parser/parse_collate.h"
 #include "parser/parse_expr.h"
 #include "parser/parse_relation.h"
@@ -197,10 +198,22 @@ class ClauseLowering {
         outputs_ = list_concat(outputs_, remaining);
     }
 
-    Node* lower_bound(Node* raw) {
+    Node* lower_option(Node* raw) {
+        enter("OPTIONS");
+        const char* name = name_of(BoundKind::option);
+        Node* value = coerce_to_boolean(pstate_, lower_constant(scope_, raw, name), name);
+        for (const Oid type : {INT4OID, INT8OID})
+            value = coerce_to_target_type(pstate_, value, exprType(value), type, -1,
+                                          COERCION_EXPLICIT, COERCE_EXPLICIT_CAST, -1);
+        return value;
+    }
+
+    Node* lower_bound(Node* raw, BoundKind kind) {
+        if (kind == BoundKind::option)
+            return lower_option(raw);
         enter("PATTERN");
-        Node* bound = lower_count(scope_, raw, "repeat bound");
-        if (IsA(bound, Const) &&
+        Node* bound = lower_count(scope_, raw, name_of(kind));
+        if (kind == BoundKind::repeat && IsA(bound, Const) &&
             DatumGetInt64(castNode(Const, bound)->constvalue) > max_repeat_bound)
             ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
                     errmsg("repeat bound must not exceed %d", static_cast<int>(max_repeat_bound)),
@@ -210,8 +223,8 @@ class ClauseLowering {
 
     Node* make_matched() {
         List* bounds = NIL;
-        for (int i = 0; i < clause_.bounds; i++)
-            bounds = lappend(bounds, lower_bound(next_item()->val));
+        for (const BoundKind kind : clause_.bounds)
+            bounds = lappend(bounds, lower_bound(next_item()->val, kind));
 
         enter("WITHIN");
         Node* within = nullptr;

@@ -25,6 +25,7 @@ class Backtracker {
     using Next = std::function<bool()>;
 
     struct Matched {
+        int row;
         int variable;
         bool excluded;
     };
@@ -40,8 +41,7 @@ class Backtracker {
                 members = subset.members;
         }
         std::vector<int> found;
-        for (int row = start_; row < position(); row++) {
-            const int variable = match_[row - start_].variable;
+        for (const auto& [row, variable, excluded] : match_) {
             if (set.empty() || case_.spec.variables[variable] == set ||
                 std::count(members.begin(), members.end(), variable) > 0)
                 found.push_back(row);
@@ -56,11 +56,11 @@ class Backtracker {
         if (test.logical >= std::ssize(set))
             return -1;
         const int row = set[test.logical] + test.physical;
-        return row < row_count() ? row : -1;
+        return row >= frame_begin_ && row < frame_end_ ? row : -1;
     }
 
     bool holds(const Condition& test) const {
-        const int value = rows()[position() - 1];
+        const int value = rows()[match_.back().row];
         const std::vector<int> set = rows_of(test.set);
         const int row = navigate(test);
         int sum = 0;
@@ -72,8 +72,9 @@ class Backtracker {
             case Condition::Kind::compare:
                 return row < 0 ? test.otherwise : value <= rows()[row];
             case Condition::Kind::label:
-                return row < start_ || row >= position() ||
-                       match_[row - start_].variable != test.number;
+                return std::none_of(match_.begin(), match_.end(), [&](const Matched& matched) {
+                    return matched.row == row && matched.variable == test.number;
+                });
             case Condition::Kind::count:
                 return std::ssize(set) <= test.number;
             case Condition::Kind::sum:
@@ -84,10 +85,10 @@ class Backtracker {
         return number_ % 2 == test.number % 2;
     }
 
-    bool match_variable(int variable, bool excluded, const Next& next) {
-        if (position() == row_count() || (case_.within && position() - start_ > *case_.within))
+    bool match_variable(int row, int variable, bool excluded, const Next& next) {
+        if (row == frame_end_ || (case_.within && row - start_ > *case_.within))
             return false;
-        match_.push_back({variable, excluded});
+        match_.push_back({row, variable, excluded});
         const std::vector<Condition>& tests = case_.definitions[variable];
         if (std::all_of(tests.begin(), tests.end(),
                         [&](const Condition& test) { return holds(test); }) &&
@@ -128,7 +129,7 @@ class Backtracker {
         std::iota(order.begin(), order.end(), 0);
         switch (pattern.kind) {
             case Pattern::Kind::variable:
-                return match_variable(pattern.variable, excluded, next);
+                return match_variable(position(), pattern.variable, excluded, next);
             case Pattern::Kind::sequence:
                 return match_in_order(pattern, order, 0, excluded, next);
             case Pattern::Kind::alternation:
@@ -151,6 +152,31 @@ class Backtracker {
                 break;
         }
         return position() == row_count() && next();
+    }
+
+    bool is_absent() {
+        for (int row = position(); case_.spec.absent && row < row_count(); row++) {
+            if (match_variable(row, *case_.spec.absent, false, [] { return true; })) {
+                match_.pop_back();
+                return false;
+            }
+        }
+        return true;
+    }
+
+    // Under use_longest_match it lists every match, and keeps the first of the longest.
+    bool attempt() {
+        std::optional<std::vector<Matched>> best;
+        match_.clear();
+        match(case_.spec.pattern, false, [&] {
+            if (!is_absent())
+                return false;
+            if (!best || match_.size() > best->size())
+                best = match_;
+            return case_.spec.longest.value == 0;
+        });
+        match_ = best.value_or(std::vector<Matched>{});
+        return best.has_value();
     }
 
     int skip() {
@@ -182,13 +208,42 @@ class Backtracker {
             output_.push_back(describe_output(partition_, start_, number_, labels));
     }
 
+    bool attempt_in_frame(const WindowFrame& frame) {
+        frame_end_ = frame_begin_ + 1 +
+                     static_cast<int>(
+                         std::min<int64_t>(frame.following.value, row_count() - frame_begin_ - 1));
+        for (start_ = frame_begin_; start_ < (frame.seek ? frame_end_ : frame_begin_ + 1);
+             start_++) {
+            if (attempt())
+                return true;
+        }
+        return false;
+    }
+
+    void scan_window(const WindowFrame& frame) {
+        for (int next = 0; frame_begin_ < row_count(); frame_begin_++) {
+            if (frame_begin_ < next || !attempt_in_frame(frame)) {
+                output_.push_back(describe_output(partition_, frame_begin_, 0, ""));
+                continue;
+            }
+            next = case_.spec.skip == SkipMode::to_next_row ? 0 : skip();
+            std::string labels(start_ - frame_begin_, '.');
+            for (const Matched& matched : match_)
+                labels += case_.spec.variables[matched.variable];
+            output_.push_back(describe_output(partition_, frame_begin_, number_++, labels));
+        }
+    }
+
     void scan_partition() {
-        std::vector<bool> in_a_match(rows().size());
         number_ = 1;
-        steps_ = 0;
+        steps_ = frame_begin_ = 0;
+        frame_end_ = row_count();
+        if (case_.spec.frame)
+            return scan_window(*case_.spec.frame);
+
+        std::vector<bool> in_a_match(rows().size());
         for (start_ = 0; start_ < row_count();) {
-            match_.clear();
-            if (!match(case_.spec.pattern, false, [] { return true; })) {
+            if (!attempt()) {
                 if (case_.spec.rows_per_match == RowsPerMatch::all_with_unmatched &&
                     !in_a_match[start_])
                     output_.push_back(describe_output(partition_, start_, 0, ""));
@@ -208,6 +263,8 @@ class Backtracker {
     std::vector<Matched> match_;
     int partition_ = 0;
     int start_ = 0;
+    int frame_begin_ = 0;
+    int frame_end_ = 0;
     int number_ = 0;
     int steps_ = 0;
 };

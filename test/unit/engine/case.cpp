@@ -7,7 +7,7 @@
 namespace rowmatch::test {
 
 Case Case::from_text(const std::string& text) {
-    Case result{parse_spec("v1 " + text)};
+    Case result{parse_spec("v2 " + text)};
     for (const std::string& name : result.spec.variables)
         result.definitions.push_back({Condition{.number = name[0] - 'A'}});
     return result;

@@ -46,6 +46,35 @@ TEST(Growth, ConditionsThatReadOnlyTheLastRowsAreLinear) {
     }
 }
 
+void expect_linear_with_output(const Case& input) {
+    EXPECT_LE(run_over(input, 30'000).stats.steps, 15 * run_over(input, 3000).stats.steps)
+        << input.describe();
+}
+
+TEST(Growth, TheLongestMatchIsLinear) {
+    for (const char* pattern : {"A+ Z", "A+ Z | A", "A+?", "((A | B)+)+", "A* B* C*",
+                                "A | (A B){2,} Z", "PERMUTE(A+, B+, C+)", "A | ((A | B)+){3,} Z"}) {
+        expect_linear_with_output(Case::from_text(std::string("PATTERN (") + pattern +
+                                                  ") OPTIONS (USE_LONGEST_MATCH = 1)"));
+    }
+}
+
+TEST(Growth, TheWindowFormIsLinear) {
+    for (const char* rest : {"PATTERN (A+ Z)", "SEEK PATTERN (A+ Z)", "PATTERN (A* B+ Z | A)",
+                             "SEEK PATTERN ((A B){2,} Z)"}) {
+        Case input = Case::from_text(
+            std::string("ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING ") + rest);
+        input.definitions.front().push_back({.kind = Condition::Kind::compare, .physical = -1});
+        expect_linear_with_output(input);
+    }
+}
+
+TEST(Growth, AbsenceCrossesEachRowOnce) {
+    Case input = Case::from_text("PATTERN (A NOT Z)");
+    input.within = 1'000'000;
+    expect_linear_with_output(input);
+}
+
 TEST(Growth, TwelveAmbiguousItemsAreNotEnumerated) {
     Case input =
         Case::from_text("PATTERN (PERMUTE(A+, B+, C+, D+, E+, F+, G+, H+, I+, J+, K+, L+))");

@@ -57,7 +57,7 @@ class Harness final : HostEvaluator, ScanListener {
         if (scan_->is_unmatched())
             return describe_output(partition, scan_->row(), 0, "");
         MatchState& match = scan_->match();
-        std::string labels;
+        std::string labels(clause_.spec.frame ? match.begin() - scan_->row() : 0, '.');
         for (int64_t n = 0; n < match.visible_rows(whole_match, false); n++)
             labels += clause_.spec.variables[match.label(match.begin() + n).variable];
         return describe_output(partition, scan_->row(), match.match_number, labels);

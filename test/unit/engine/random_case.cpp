@@ -74,6 +74,25 @@ std::vector<int> CaseGenerator::make_rows(int count) {
     return rows;
 }
 
+// Makes some cases longest matches, and some absences or windows.
+void CaseGenerator::choose_form(Case& input, int max_rows) {
+    PatternSpec& spec = input.spec;
+    spec.longest.value = one_in(4) ? 1 : 0;
+    if (one_in(5)) {
+        spec.absent = below(static_cast<int>(spec.variables.size()));
+        input.within = below(max_rows / 2);
+    } else if (one_in(3) && !spec.pattern.contains(Pattern::Kind::partition_start) &&
+               !spec.pattern.contains(Pattern::Kind::partition_end)) {
+        spec.frame = {{one_in(2) ? unbounded : below(max_rows / 2)}, one_in(2)};
+        spec.rows_per_match = RowsPerMatch::all_with_unmatched;
+        input.within.reset();
+        for (std::vector<Condition>& tests : input.definitions)
+            std::erase_if(tests, [](const Condition& test) {
+                return test.kind == Condition::Kind::match_number;
+            });
+    }
+}
+
 Case CaseGenerator::make_case(int max_rows, bool reads_match) {
     const std::string last = one_in(2) ? " C" : " A?";
     Case result =
@@ -95,6 +114,7 @@ Case CaseGenerator::make_case(int max_rows, bool reads_match) {
     }
     for (int partitions = 1 + below(2); partitions > 0; partitions--)
         result.partitions.push_back(make_rows(1 + below(max_rows)));
+    choose_form(result, max_rows);
     return result;
 }
 

@@ -21,6 +21,7 @@ class CaseGenerator {
     std::string make_pattern(int depth);
     std::string make_list(int items, const char* separator, int depth);
     std::string make_quantifier();
+    void choose_form(Case& input, int max_rows);
     std::string pick_set(const PatternSpec& spec);
     Condition make_test(const PatternSpec& spec, bool reads_match);
 

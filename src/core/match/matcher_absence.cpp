@@ -1,0 +1,53 @@
+// Absence: the NOT v that ends a pattern.
+//
+// In "ordered NOT paid WITHIN 15", each row after the match is tested with paid, up to the first
+// row that is outside the bound. A row that passes makes this way of matching fail like any other.
+// The reach covers that first row outside, so a view knows which rows the match depends on.
+//
+// Rows are crossed 64 at a time. If v does not read the match, the stretch that held no v is
+// remembered, so that overlapping attempts cross it only once.
+#include <bit>
+
+#include "core/match/matcher.h"
+
+namespace rowmatch {
+
+bool Matcher::passes_as_next(Label label, int64_t row) {
+    const uint64_t pending = conditions_.bits(label.variable, row).pending;
+    if ((pending >> (row & 63) & 1) != 0 && !conditions_.settle(label.variable, row))
+        return false;
+    return !conditions_.reads_match(label.variable) || match_.test_as_next(row, label, [&] {
+        return conditions_.test_last_row(label.variable);
+    });
+}
+
+bool Matcher::is_absent(const SearchState& state) {
+    const Label label = instruction(state).label;
+    const bool reads_match = conditions_.reads_match(label.variable);
+    int64_t row = state.row;
+    bool found = false;
+    while (!found && has_row(row) && conditions_.is_within(row)) {
+        pager_.step();
+        const uint64_t possible = conditions_.bits(label.variable, row).possible >> (row & 63);
+        if (row >= absent_from_ && row < absent_until_) {
+            row = clip_to_within(row, absent_until_);
+        } else if ((possible & 1) == 0) {
+            row = clip_to_within(row, std::min({row + std::countr_zero(possible), (row | 63) + 1,
+                                                conditions_.ready()}));
+        } else {
+            found = passes_as_next(label, row);
+            row += found ? 0 : 1;
+        }
+    }
+    if (!reads_match && row > state.row) {
+        absent_from_ = state.row;
+        absent_until_ = row;
+    }
+
+    // A later attempt's bound is no earlier, unless it counts months or days of varying length.
+    if (found && (reads_match || !clause_.within->distance))
+        memo_.note_dependence();
+    return !found;
+}
+
+}  // namespace rowmatch
