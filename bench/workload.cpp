@@ -6,8 +6,8 @@
 
 namespace rowmatch::bench {
 
-std::vector<Workload> load_workloads() {
-    const toml::table file = toml::parse_file("bench/workloads.toml");
+std::vector<Workload> load_workloads(const std::string& path) {
+    const toml::table file = toml::parse_file(path);
     std::map<size_t, Workload> by_line;
     for (const auto& [name, node] : file) {
         const toml::node_view entry(node);

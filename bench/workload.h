@@ -1,4 +1,4 @@
-// The queries of bench/workloads.toml.
+// The queries of bench/workloads.toml and bench/everyday.toml.
 #pragma once
 
 #include <string>
@@ -23,6 +23,6 @@ struct Workload {
 };
 
 // In the file's order.
-std::vector<Workload> load_workloads();
+std::vector<Workload> load_workloads(const std::string& path = "bench/workloads.toml");
 
 }  // namespace rowmatch::bench
