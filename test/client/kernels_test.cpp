@@ -128,8 +128,9 @@ TEST_F(Kernels, EveryOperatorIsCompiledUnlessKernelsAreOff) {
         for (const Spelling spelling : {Spelling::row, Spelling::match})
             EXPECT_EQ(uncompiled_tests_of(spell(text, spelling)), 0) << spell(text, spelling);
     }
-    for (const char* aggregate : {"count(*)", "count(s)", "sum(i8)", "sum(n)", "sum(f8)", "min(d)",
-                                  "max(f4)", "max(tz) FILTER (WHERE b)"})
+    for (const char* aggregate :
+         {"count(*)", "count(s)", "sum(i8)", "sum(n)", "sum(f8)", "min(d)", "avg(i4) > 2",
+          "avg(n) = 3", "avg(f4)", "max(f4)", "max(tz) FILTER (WHERE b)"})
         EXPECT_EQ(uncompiled_tests_of(aggregate), 0) << aggregate;
     db.run("SET rowmatch.kernels = off");
     EXPECT_EQ(uncompiled_tests_of("i4 + 1"), db.number("SELECT count(*) FROM ordinary"));
@@ -153,8 +154,8 @@ TEST_F(Kernels, RunningAggregatesAgreeWithTheServer) {
     RandomSql random(seed(4));
     const std::string so_far = "id BETWEEN $1 - $1 % " + std::to_string(kGroupRows) + " AND $1";
     for (const std::string type : {"i2", "i4", "i8", "f4", "f8", "n", "d", "t", "ts", "tz"}) {
-        for (const std::string name : {"count", "sum", "min", "max"}) {
-            if (name == "sum" && !is_number(type))
+        for (const std::string name : {"count", "sum", "avg", "min", "max"}) {
+            if ((name == "sum" || name == "avg") && !is_number(type))
                 continue;
             const std::string call = spell(random.aggregate(name, type), Spelling::unmoved);
             const std::string test = call + " < " + random.constant(name == "count" ? "i4" : type);
@@ -164,6 +165,15 @@ TEST_F(Kernels, RunningAggregatesAgreeWithTheServer) {
                 return;
         }
     }
+}
+
+// Thirds have no exact form, and these often tie or nearly tie.
+TEST_F(Kernels, AveragesNearATieAgreeWithTheServer) {
+    const std::string so_far = "id BETWEEN $1 - $1 % " + std::to_string(kGroupRows) + " AND $1";
+    for (const char* test : {"avg(id % 3) * 3 >= 3", "avg(id % 2) = 0.5", "avg(id % 4) <= 1.333333",
+                             "avg(id % 2) * count(*) = sum(id % 2)", "avg(id % 2) * 3 < 1",
+                             "avg(id % 2) + avg(1 - id % 2) = 1"})
+        check(test, Place::match_condition, true, ask_server(test, so_far));
 }
 
 TEST_F(Kernels, NondeterministicCollationIsLeftToTheServer) {

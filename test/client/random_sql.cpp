@@ -56,8 +56,14 @@ const std::vector<Column>& columns() {
          "1 hour|0|1 microsecond|-1 hour|23 hours|24 hours|1 day|-1 day|1 day -1 hour|30 days|"
          "1 month|1000000 days|100000000 days"},
         {"s", "s", "text",
-         "abc||ABC|abc |abcdefg|abcdefgh|abcdefgi|ABCDEFGH|a somewhat longer one"},
+         "abc||ABC|abc |abcdefg|abcdefgh|abcdefgi|ABCDEFGH|a somewhat longer "
+         "one|a\u00e9c|a%c|abcbc"},
         {"s_varying", "s", "varchar(30)", "abc||abcdefg|abcdefgh|a somewhat longer one"},
+        {"j", "j", "jsonb",
+         R"({"a": 3, "b": {"a": "3"}}|{"a": "abc", "b": {"a": -7, "long key": 1.0}}|{"a": 1.0}|)"
+         R"({"": 0, "a": "abcdefgh", "b": [1]}|{"a": null, "b": "a"}|{"a": true}|{"a": "-0"}|)"
+         R"({"a": " 1", "b": {"a": 2147483648}}|{"a": {"a": 1}}|{"a": 0.0000001}|{"a": 1e30}|)"
+         R"({"a": "", "b": {"a": "1.5"}}|{"a": -0.25, "b": {"a": false}}|{}|["a"]|"a"|3|null)"},
         {"e", "e", "mood", "calm|sad|glad"},
         {"b", "b", "bool", "true|false"},
     };
@@ -86,8 +92,7 @@ void add_arithmetic(std::vector<Rule>& all, const Strings& types, const std::str
         all.push_back({type, "- {" + type + "}"});
         all.push_back({type, "abs({" + type + "})"});
         for (const char sign : signs) {
-            const bool compiles = type != "n" || sign != '/';
-            all.push_back({type, "{" + type + "} " + sign + " [" + type + "]", compiles});
+            all.push_back({type, "{" + type + "} " + sign + " [" + type + "]"});
             if (i > 0)
                 all.push_back({type, "[" + types[i - 1] + "] " + sign + " {" + type + "}"});
         }
@@ -114,6 +119,31 @@ void add_comparisons(std::vector<Rule>& all) {
     }
     for (const char* text : {"{d} < [tz]", "{ts} = [tz]", "{iv} <= [iv]", "{b} = {b}"})
         all.push_back({"b", text, false});
+}
+
+void add_strings(std::vector<Rule>& all) {
+    for (const std::string pattern : {"a_c", "%bc", "a%c%", "%_e_%h", "a\\%c", "", "%%_"})
+        all.push_back({"b", "{s} LIKE '" + pattern + "'"});
+    all.push_back({"b", "{s} NOT LIKE <s>"});
+    all.push_back({"b", "{s} LIKE 'ab\\'", false});
+    for (const std::string field : {"({j}->>'a')", "({j}->'b'->>'a')"}) {
+        all.push_back({"s", field});
+        all.push_back({"i4", field + "::int4"});
+        all.push_back({"n", field + "::numeric"});
+        all.push_back({"f8", field + "::float8"});
+        all.push_back({"b", field + " IN ('abcdefgh', '3', 'true', '1', '-7', '')"});
+        all.push_back({"b", field + " LIKE '%c%'"});
+    }
+}
+
+// Values that compiled code only approximates.
+void add_approximations(std::vector<Rule>& all) {
+    for (const char* text :
+         {"{n} / [n] < [n]", "{n} / [n] = [n]", "{n} / 3 * 3 >= {n}", "{n} / 3 + {n} / -3 <= 0",
+          "abs({n} - {n} / {i4}) > <n>", "{tz} + interval '1 day' <= {tz}",
+          "{tz} - interval '1 day' = {tz}", "{ts} + interval '1 month' > {ts}",
+          "{d} - interval '1 month' >= {d}", "{tz} + interval '8 months -7 days' < {tz}"})
+        all.push_back({"b", text});
 }
 
 std::vector<Rule> make_rules() {
@@ -155,6 +185,13 @@ std::vector<Rule> make_rules() {
     }
     for (const std::string type : {"i4", "f4", "n", "t", "s", "e", "b"})
         all.push_back({type, "coalesce({" + type + "}, [" + type + "])"});
+    for (const std::string type : {"i4", "n", "s", "b"}) {
+        const std::string value = " THEN [" + type + "]";
+        all.push_back({type, "CASE WHEN {b}" + value + " ELSE {" + type + "} END"});
+        all.push_back({type, "CASE {i2} WHEN 1" + value + " WHEN {i2}" + value + " END"});
+    }
+    add_strings(all);
+    add_approximations(all);
     add_arithmetic(all, {"i2", "i4", "i8"}, "+-*/%");
     add_arithmetic(all, {"f4", "f8"}, "+-*/");
     add_arithmetic(all, {"n"}, "+-*/%");
@@ -218,6 +255,12 @@ void create_edge_tables(Session& db) {
         "UPDATE edges SET s = repeat('abc', 1000) WHERE id IN (20, 21, 64);"
         "ALTER TABLE edges ALTER s SET STORAGE EXTERNAL;"
         "UPDATE edges SET s = repeat('abc', 1000) WHERE id IN (22, 23, 63)");
+    // Objects with enough keys for some entries to be offsets, and one that is compressed.
+    db.run(
+        "UPDATE edges SET j = (SELECT jsonb_object_agg('key ' || i, i) || "
+        "jsonb_build_object('a', id, 'b', jsonb_build_object('a', 'abcdefgh')) "
+        "FROM generate_series(1, CASE id WHEN 40 THEN 500 ELSE id END) i) WHERE id BETWEEN 26 AND "
+        "40");
     db.run("CREATE TABLE neighbours AS SELECT *" + neighbours +
            " FROM edges WINDOW w AS (ORDER BY id); CREATE INDEX ON neighbours (id); ANALYZE");
 }
@@ -251,7 +294,8 @@ std::string RandomSql::expression(const std::string& type, int depth) {
         std::vector<Rule> choices;
         std::ranges::copy_if(rules(), std::back_inserter(choices),
                              [&](const Rule& rule) { return rule.type == type; });
-        return apply(choices[below(choices.size())], depth - 1);
+        if (!choices.empty())
+            return apply(choices[below(choices.size())], depth - 1);
     }
     Strings names;
     for (const Column& column : columns()) {

@@ -11,6 +11,7 @@
 #include <cmath>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "core/rows/row.h"
 
@@ -19,12 +20,20 @@ namespace rowmatch {
 enum class Op : uint8_t {
     constant,  // `value`
     null,
-    long_string,     // `text`, which is too long for a word: unsure, unless string_is takes it over
+    unsure,          // as a constant is that does not fit in a word
     column,          // `index`
     numeric_column,  // `index`, times 10 ^ `value`
     navigate,        // `left`, on the row that navigation `index` finds
     aggregate,       // `index`
     match_number,
+    choose,      // if `left` is true, the `left` of `right`, and otherwise its `right`
+    branches,    // only as the `right` of choose
+    check_sign,  // `left`, if it is further than `value` from zero, or `right` exists and is true
+
+    // These read the text of the field at `path` in the jsonb `left`.
+    json_text,
+    json_integer,
+    json_numeric,  // times 10 ^ `value`
 
     check_range,  // `left`, if it is between `value` and `high`
     absolute,
@@ -37,6 +46,7 @@ enum class Op : uint8_t {
     multiply,
     divide,
     modulo,
+    quotient,  // times `value`, and off by less than one; exact if that is an integer
     float_add,
     float_subtract,
     float_multiply,
@@ -49,7 +59,8 @@ enum class Op : uint8_t {
     float_less,
     float_equal,
     string_equal,
-    string_is,  // `left` equals `text`, which is too long to be inline
+    string_is,  // `left`, or the text of its field at `path`, equals `text`
+    like,       // likewise, for a `text` from prepare_like; in UTF-8 if `value`
     is_null,
     identity,
     both,
@@ -66,6 +77,7 @@ struct ExpressionNode {
     int64_t value = 0;
     int64_t high = 0;
     std::string text{};
+    std::vector<std::string> path{};
 };
 
 // Expressions are evaluated recursively, so the host's compiler gives up at about this size.
@@ -110,6 +122,17 @@ inline Value float_result(double result, bool zero_is_exact) {
     return {std::bit_cast<Word>(result)};
 }
 
+// Below this, a double's rounding errors and those of the host's 16 digits add up to under a half.
+inline constexpr double max_quotient = 5e14;
+
+inline Value rounded_quotient(double dividend, double divisor, double factor) {
+    const double quotient = dividend / divisor * factor;
+    if (divisor == 0 || std::fabs(quotient) >= max_quotient)
+        return Value::unsure();
+    const auto whole = static_cast<int64_t>(quotient);
+    return Value::of(whole + static_cast<int64_t>(2 * (quotient - static_cast<double>(whole))));
+}
+
 // The operations from check_range to float_divide. Unary ones ignore `b`.
 [[gnu::always_inline]] inline Value calculate(Op op, const ExpressionNode& node, Word a, Word b) {
     const int64_t i = as_integer(a);
@@ -138,6 +161,9 @@ inline Value float_result(double result, bool zero_is_exact) {
             return j == 0 || i == INT64_MIN ? Value::unsure() : Value::of(i / j);
         case Op::modulo:
             return j == 0 || i == INT64_MIN ? Value::unsure() : Value::of(i % j);
+        case Op::quotient:
+            return rounded_quotient(static_cast<double>(i), static_cast<double>(j),
+                                    static_cast<double>(node.value));
         case Op::float_add:
             return float_result(x + y, true);
         case Op::float_subtract:

@@ -98,7 +98,7 @@ Value ScalarEvaluator::evaluate(int index, int64_t row) {
             return operand(index, row);
         case Op::null:
             return Value::null();
-        case Op::long_string:
+        case Op::unsure:
             return Value::unsure();
         case Op::numeric_column: {
             const Value value = read_column(node, row);
@@ -115,6 +115,21 @@ Value ScalarEvaluator::evaluate(int index, int64_t row) {
         case Op::both:
         case Op::either:
             return logical(node, row);
+        case Op::choose: {
+            const Value test = evaluate(node.left, row);
+            const ExpressionNode& branches = clause_.nodes[node.right];
+            if (test.is_unsure())
+                return test;
+            return operand(test.is_known() && test.word != 0 ? branches.left : branches.right, row);
+        }
+        case Op::check_sign: {
+            const Value value = evaluate(node.left, row);
+            const int64_t i = as_integer(value.word);
+            if (!value.is_known() || i < -node.value || i > node.value)
+                return value;
+            const Value exact = node.right < 0 ? Value::null() : evaluate(node.right, row);
+            return exact.is_known() && exact.word != 0 ? value : Value::unsure();
+        }
         default:
             break;
     }
@@ -137,7 +152,14 @@ Value ScalarEvaluator::evaluate(int index, int64_t row) {
         case Op::string_equal:
             return truth(node, strings_equal(window_, a, b));
         case Op::string_is:
-            return truth(node, long_string_is(window_, a, node.text));
+        case Op::like: {
+            const Value test = read_string(window_, node, a);
+            return test.is_known() ? truth(node, test.word != 0) : test;
+        }
+        case Op::json_text:
+        case Op::json_integer:
+        case Op::json_numeric:
+            return read_string(window_, node, a);
         case Op::identity:
             return truth(node, a != 0);
         default:

@@ -2,7 +2,11 @@
 
 #include <array>
 #include <bit>
+#include <charconv>
 #include <cstring>
+
+#include "core/eval/jsonb.h"
+#include "core/eval/like.h"
 
 namespace rowmatch {
 namespace {
@@ -15,6 +19,7 @@ constexpr uint16_t long_negative = 0x4000;
 constexpr uint16_t short_form = 0x8000;
 constexpr uint16_t special_form = 0xC000;
 constexpr uint16_t short_negative = 0x2000;
+constexpr uint16_t short_decimals_mask = 0x1F80;
 constexpr uint16_t short_weight_sign = 0x0040;
 constexpr uint16_t short_weight_mask = 0x003F;
 constexpr int decimals_per_digit = 4;
@@ -22,6 +27,9 @@ constexpr int64_t digit_base = 10000;
 
 // Enough for any value that fits 64 bits.
 constexpr size_t max_numeric_bytes = 16;
+
+// Longer strings are left to the host, which can be interrupted.
+constexpr size_t max_read_bytes = 4096;
 
 constexpr std::array<int64_t, max_numeric_scale + 1> powers_of_ten = [] {
     std::array<int64_t, max_numeric_scale + 1> powers{1};
@@ -81,6 +89,57 @@ std::string load_string(Window& window, Word word) {
     return text;
 }
 
+Value read_text(const ExpressionNode& node, std::string_view text) {
+    if (node.op == Op::string_is)
+        return Value::of(text == node.text ? 1 : 0);
+    if (node.op == Op::like)
+        return Value::of(is_like(text, node.text, node.value != 0) ? 1 : 0);
+    if (node.op == Op::json_text) {
+        return text.size() <= max_inline_bytes ? Value{make_inline(text.data(), text.size())}
+                                               : Value::unsure();
+    }
+    // Of the host's many spellings of a number, only plain digits are read here.
+    int64_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size() ||
+        (number == 0 && text[0] == '-') ||
+        __builtin_mul_overflow(number, powers_of_ten[node.value], &number))
+        return Value::unsure();
+    return Value::of(number);
+}
+
+// Unsure for 1.0, whose text is not an integer's.
+Value decode_integer(std::string_view numeric) {
+    uint16_t header = 0;
+    std::memcpy(&header, numeric.data(), sizeof header);
+    return (header & (form_mask | short_decimals_mask)) == short_form ? decode_numeric(numeric, 0)
+                                                                      : Value::unsure();
+}
+
+Value read_field(const ExpressionNode& node, const JsonValue& field) {
+    switch (field.type) {
+        case JsonValue::Type::string:
+            return read_text(node, field.bytes);
+        case JsonValue::Type::is_false:
+            return read_text(node, "false");
+        case JsonValue::Type::is_true:
+            return read_text(node, "true");
+        case JsonValue::Type::null:
+        case JsonValue::Type::missing:
+            return Value::null();
+        case JsonValue::Type::container:
+            return Value::unsure();
+        case JsonValue::Type::number:
+            break;
+    }
+    if (node.op == Op::json_numeric)
+        return decode_numeric(field.bytes, static_cast<int>(node.value));
+    const Value integer = decode_integer(field.bytes);
+    if (node.op == Op::json_integer || !integer.is_known())
+        return integer;
+    return read_text(node, std::to_string(as_integer(integer.word)));
+}
+
 }  // namespace
 
 int64_t power_of_ten(int exponent) {
@@ -108,8 +167,23 @@ Value decode_numeric(Window& window, Word word, int scale) {
     return decode_numeric({bytes.data(), size}, scale);
 }
 
-bool long_string_is(Window& window, Word word, std::string_view text) {
-    return window.string_size(word) == text.size() && load_string(window, word) == text;
+Value read_string(Window& window, const ExpressionNode& node, Word word) {
+    if (!is_inline(word) && (word & opaque_flag) != 0)
+        return Value::unsure();
+    const size_t size = window.string_size(word);
+    if (node.op == Op::string_is && node.path.empty()) {
+        if (size != node.text.size())
+            return Value::of(0);
+        if (size > max_read_bytes)
+            return Value::of(load_string(window, word) == node.text ? 1 : 0);
+    }
+    if (size > max_read_bytes)
+        return Value::unsure();
+    std::array<char, max_read_bytes> buffer;  // NOLINT(*-member-init): filled as far as it is read
+    window.copy_string(word, buffer.data());
+    const std::string_view bytes(buffer.data(), size);
+    return node.path.empty() ? read_text(node, bytes)
+                             : read_field(node, find_json_field(bytes, node.path));
 }
 
 bool long_strings_equal(Window& window, Word a, Word b) {

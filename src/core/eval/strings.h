@@ -18,7 +18,9 @@ int64_t power_of_ten(int exponent);
 Value decode_numeric(std::string_view bytes, int scale);
 Value decode_numeric(Window& window, Word word, int scale);
 
-bool long_string_is(Window& window, Word word, std::string_view text);
+// For string_is, like and the operations on jsonb, which is `word`. It leaves out the negation.
+Value read_string(Window& window, const ExpressionNode& node, Word word);
+
 bool long_strings_equal(Window& window, Word a, Word b);
 
 inline bool strings_equal(Window& window, Word a, Word b) {

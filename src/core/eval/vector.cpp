@@ -57,7 +57,7 @@ VectorEvaluator::Vector VectorEvaluator::evaluate(int index, Rows rows) {
             return {registers_[index].data(), node.value != 0 ? UINT64_MAX : 0, 0, 0};
         case Op::null:
             return {registers_[index].data(), 0, UINT64_MAX, 0};
-        case Op::long_string:
+        case Op::unsure:
             return {registers_[index].data(), 0, 0, UINT64_MAX};
         case Op::column:
             return load_column(index, rows);
@@ -73,6 +73,16 @@ VectorEvaluator::Vector VectorEvaluator::evaluate(int index, Rows rows) {
         case Op::both:
         case Op::either:
             return logical(index, rows);
+        case Op::choose:
+            return choose(index, rows);
+        case Op::check_sign:
+            return check_sign(node, rows);
+        case Op::string_is:
+        case Op::like:
+        case Op::json_text:
+        case Op::json_integer:
+        case Op::json_numeric:
+            return read_strings(index, rows);
         default:
             return strict(index, rows);
     }
@@ -146,18 +156,45 @@ VectorEvaluator::Vector VectorEvaluator::logical(int index, Rows rows) {
             a.unsure | (b.unsure & ~a_decides)};
 }
 
-uint64_t VectorEvaluator::compare_strings(const ExpressionNode& node, const Word* a, const Word* b,
-                                          uint64_t wanted) {
-    uint64_t equal = 0;
-    if (node.op == Op::string_is) {
-        for_each_lane(wanted, [&](int i) {
-            equal |= !is_inline(a[i]) && long_string_is(window_, a[i], node.text) ? bit(i) : 0;
-        });
-    } else {
-        for_each_lane(wanted,
-                      [&](int i) { equal |= strings_equal(window_, a[i], b[i]) ? bit(i) : 0; });
+VectorEvaluator::Vector VectorEvaluator::choose(int index, Rows rows) {
+    const ExpressionNode& node = clause_.nodes[index];
+    const Vector test = evaluate(node.left, rows);
+    const Vector a = evaluate(clause_.nodes[node.right].left, rows);
+    const Vector b = evaluate(clause_.nodes[node.right].right, rows);
+    const uint64_t first = test.truth & ~test.null;
+    auto pick = [&](uint64_t x, uint64_t y) { return (x & first) | (y & ~first); };
+    Word* result = registers_[index].data();
+    for_each_lane(rows.live,
+                  [&](int i) { result[i] = (first & bit(i)) != 0 ? a.words[i] : b.words[i]; });
+    return {result, pick(a.truth, b.truth), pick(a.null, b.null),
+            test.unsure | pick(a.unsure, b.unsure)};
+}
+
+VectorEvaluator::Vector VectorEvaluator::check_sign(const ExpressionNode& node, Rows rows) {
+    Vector result = evaluate(node.left, rows);
+    uint64_t near =
+        rows.live & ~result.null & ~kernels_.outside(result.words, -node.value, node.value);
+    if (near != 0 && node.right >= 0) {
+        const Vector exact = evaluate(node.right, rows);
+        near &= ~exact.truth | exact.null | exact.unsure;
     }
-    return equal;
+    result.unsure |= near;
+    return result;
+}
+
+VectorEvaluator::Vector VectorEvaluator::read_strings(int index, Rows rows) {
+    const ExpressionNode& node = clause_.nodes[index];
+    const Vector strings = evaluate(node.left, rows);
+    Word* words = registers_[index].data();
+    Vector result{words, node.negated ? UINT64_MAX : 0, strings.null, strings.unsure};
+    for_each_lane(rows.live & ~strings.null & ~strings.unsure, [&](int i) {
+        const Value value = read_string(window_, node, strings.words[i]);
+        words[i] = value.word;
+        result.truth ^= value.word != 0 ? bit(i) : 0;
+        result.null |= value.is_null() ? bit(i) : 0;
+        result.unsure |= value.is_unsure() ? bit(i) : 0;
+    });
+    return result;
 }
 
 VectorEvaluator::Vector VectorEvaluator::strict(int index, Rows rows) {
@@ -182,8 +219,9 @@ VectorEvaluator::Vector VectorEvaluator::strict(int index, Rows rows) {
             result.truth = kernels_.float_equal(a.words, b.words);
             break;
         case Op::string_equal:
-        case Op::string_is:
-            result.truth = compare_strings(node, a.words, b.words, wanted);
+            for_each_lane(wanted, [&](int i) {
+                result.truth |= strings_equal(window_, a.words[i], b.words[i]) ? bit(i) : 0;
+            });
             break;
         case Op::identity:
             result.truth = a.truth;

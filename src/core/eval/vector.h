@@ -51,8 +51,9 @@ class VectorEvaluator {
     Vector navigate(const ExpressionNode& node, Rows rows);
     Vector logical(int index, Rows rows);
     Vector strict(int index, Rows rows);
-    uint64_t compare_strings(const ExpressionNode& node, const Word* a, const Word* b,
-                             uint64_t wanted);
+    Vector choose(int index, Rows rows);
+    Vector check_sign(const ExpressionNode& node, Rows rows);
+    Vector read_strings(int index, Rows rows);
 
     const Clause& clause_;
     Window& window_;

@@ -11,15 +11,13 @@ extern "C" {
 #include "executor/executor.h"
 #include "nodes/makefuncs.h"
 #include "utils/array.h"
+#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/timestamp.h"
 }
 
 namespace rowmatch {
 namespace {
-
-// For a numeric column with no declared scale. Values with more decimals go to the server.
-constexpr int default_numeric_scale = 6;
 
 constexpr int max_list_length = 64;
 
@@ -51,15 +49,50 @@ List* array_elements(const Const* array) {
     return elements;
 }
 
+// Empty unless it is a built-in aggregate that takes each row as it comes.
+std::string_view plain_aggregate_name(const BoundAggregate& bound) {
+    const Aggref* call = bound.call;
+    if (call->aggfnoid >= FirstGenbkiObjectId || call->aggdistinct != NIL ||
+        call->aggorder != NIL || bound.arguments.size() > 1)
+        return {};
+    return call_server([&] { return get_func_name(call->aggfnoid); });
+}
+
+// A node that is used twice is evaluated twice, so nesting could make the work exponential.
+bool is_too_costly(const Clause& clause, int root) {
+    constexpr int max_evaluations = 16 * max_expression_nodes;
+    std::vector<int> pending{root};
+    for (int evaluations = 0; !pending.empty(); evaluations++) {
+        if (evaluations == max_evaluations)
+            return true;
+        const ExpressionNode& node = clause.nodes[pending.back()];
+        pending.pop_back();
+        for (const int child : {node.left, node.right}) {
+            if (child != no_node)
+                pending.push_back(child);
+        }
+    }
+    return false;
+}
+
 }  // namespace
 
-std::optional<int64_t> interval_span(const Interval& interval) {
-    const int64_t days = int64_t{interval.month} * DAYS_PER_MONTH + interval.day;
-    int64_t span = 0;
-    if (__builtin_mul_overflow(days, USECS_PER_DAY, &span) ||
-        __builtin_add_overflow(span, interval.time, &span))
-        return {};
-    return span;
+// A parameter is a constant for the length of a scan. One that needs a subquery to be run is left
+// alone, since that might raise an error that the pattern would never have met.
+const Const* constant_value(const Node* node, ExprContext* context) {
+    if (!IsA(node, Param))
+        return IsA(node, Const) ? reinterpret_cast<const Const*>(node) : nullptr;
+    const auto* param = reinterpret_cast<const Param*>(node);
+    if (param->paramkind != PARAM_EXTERN &&
+        (param->paramkind != PARAM_EXEC ||
+         context->ecxt_param_exec_vals[param->paramid].execPlan != nullptr))
+        return nullptr;
+    return call_server([&] {
+        ExprState* state = ExecInitExpr(const_cast<Expr*>(&param->xpr), nullptr);
+        bool is_null = false;
+        const Datum value = ExecEvalExpr(state, context, &is_null);
+        return make_constant(param->paramtype, value, is_null);
+    });
 }
 
 ValueType value_type(Oid base_type) {
@@ -88,6 +121,8 @@ ValueType value_type(Oid base_type) {
         case TEXTOID:
         case VARCHAROID:
             return ValueType::text;
+        case JSONBOID:
+            return ValueType::jsonb;
         case ANYENUMOID:
             return ValueType::enumeration;
         default:
@@ -103,9 +138,10 @@ Compiler::Compiler(const Binding& binding, Clause& clause, ExprContext* context)
 MaybeCompiled Compiler::compile(const Expression* expression) {
     first_node_ = clause_.nodes.size();
     const MaybeCompiled result = visit(expression->tree);
-    if (!result)
-        clause_.nodes.resize(first_node_);
-    return result;
+    if (result && !is_too_costly(clause_, result->node))
+        return result;
+    clause_.nodes.resize(first_node_);
+    return {};
 }
 
 const std::vector<MaybeCompiled>& Compiler::compile_aggregates() {
@@ -116,6 +152,7 @@ const std::vector<MaybeCompiled>& Compiler::compile_aggregates() {
             clause_.aggregates[i] = aggregate;
             result->node = clause_.add_node({.op = Op::aggregate, .index = i});
         }
+        averages_.push_back(average(*binding_.aggregates[i], aggregate));
         aggregates_.push_back(result);
     }
     return aggregates_;
@@ -124,10 +161,7 @@ const std::vector<MaybeCompiled>& Compiler::compile_aggregates() {
 MaybeCompiled Compiler::compile_aggregate(const BoundAggregate& bound, Aggregate& aggregate) {
     using Kind = Aggregate::Kind;
     const Aggref* call = bound.call;
-    if (call->aggfnoid >= FirstGenbkiObjectId || call->aggdistinct != NIL ||
-        call->aggorder != NIL || bound.arguments.size() > 1)
-        return {};
-    const std::string_view name = call_server([&] { return get_func_name(call->aggfnoid); });
+    const std::string_view name = plain_aggregate_name(bound);
     if (name != "count" && name != "sum" && name != "min" && name != "max")
         return {};
 
@@ -157,7 +191,46 @@ MaybeCompiled Compiler::compile_aggregate(const BoundAggregate& bound, Aggregate
     return result;
 }
 
+// As a sum and a count, added to the clause. The aggregate itself stays the server's.
+MaybeCompiled Compiler::average(const BoundAggregate& bound, Aggregate aggregate) {
+    const ValueType type = value_type(bound.call->aggtype);
+    if (plain_aggregate_name(bound) != "avg" || type == ValueType::interval)
+        return {};
+    MaybeCompiled argument = compile(bound.arguments[0]);
+    const MaybeCompiled filter = bound.filter != nullptr ? compile(bound.filter) : Compiled{};
+    if (!argument || !filter)
+        return {};
+    const bool floating = type == ValueType::floating;
+    if (floating) {
+        // The server also sums the squares, which can overflow, and starts from a positive zero.
+        const Compiled is_huge = combine(ValueType::boolean, Op::float_less,
+                                         literal(type, std::bit_cast<int64_t>(1e100)),
+                                         combine(type, Op::float_absolute, *argument, {}));
+        argument = choose(is_huge, emit(type, {.op = Op::unsure}),
+                          combine(type, Op::float_add, *argument, literal(type, 0)));
+    }
+    aggregate.argument = argument->node;
+    aggregate.filter = filter->node;
+    auto add = [&](Aggregate::Kind kind) {
+        aggregate.kind = kind;
+        clause_.aggregates.push_back(aggregate);
+        return emit(
+            type, {.op = Op::aggregate, .index = static_cast<int>(clause_.aggregates.size()) - 1});
+    };
+    Compiled sum = add(floating ? Aggregate::Kind::float_sum : Aggregate::Kind::sum);
+    sum.scale = argument->scale;
+    const Compiled count = add(Aggregate::Kind::count);
+    if (floating)
+        return combine(type, Op::float_divide, sum, combine(type, Op::to_float, count, {}));
+    return divide_numerics(sum, count);
+}
+
 MaybeCompiled Compiler::visit(const void* expression) {
+    const MaybeCompiled result = approximate(expression);
+    return result && result->slack == 0 ? result : std::nullopt;
+}
+
+MaybeCompiled Compiler::approximate(const void* expression) {
     if (depth_ >= max_expression_nodes ||
         clause_.nodes.size() - first_node_ >= max_expression_nodes)
         return {};
@@ -170,11 +243,9 @@ MaybeCompiled Compiler::visit(const void* expression) {
 MaybeCompiled Compiler::dispatch(const Node* node) {
     if (const Operand* found = operand_of(node))
         return operand(*found);
+    if (const Const* value = constant_value(node, context_))
+        return constant(value);
     switch (nodeTag(node)) {
-        case T_Const:
-            return constant(reinterpret_cast<const Const*>(node));
-        case T_Param:
-            return parameter(reinterpret_cast<const Param*>(node));
         case T_RelabelType: {
             const auto* relabel = reinterpret_cast<const RelabelType*>(node);
             const MaybeCompiled value = visit(relabel->arg);
@@ -183,10 +254,12 @@ MaybeCompiled Compiler::dispatch(const Node* node) {
         }
         case T_OpExpr: {
             const auto* call = reinterpret_cast<const OpExpr*>(node);
+            if (call->opfuncid == F_JSONB_OBJECT_FIELD_TEXT)
+                return json_text(call);
             const MaybeCompiled left =
-                list_length(call->args) == 2 ? visit(linitial(call->args)) : Compiled{};
+                list_length(call->args) == 2 ? approximate(linitial(call->args)) : Compiled{};
             return apply_operator(call->opno, call->inputcollid, left,
-                                  left ? visit(llast(call->args)) : left);
+                                  left ? approximate(llast(call->args)) : left);
         }
         case T_FuncExpr:
             return function(reinterpret_cast<const FuncExpr*>(node));
@@ -198,9 +271,15 @@ MaybeCompiled Compiler::dispatch(const Node* node) {
             return boolean_test(reinterpret_cast<const BooleanTest*>(node));
         case T_CoalesceExpr:
             return coalesce(reinterpret_cast<const CoalesceExpr*>(node));
+        case T_CaseExpr:
+            return choice(reinterpret_cast<const CaseExpr*>(node));
+        case T_CaseTestExpr:
+            return case_operand_;
+        case T_CoerceViaIO:
+            return json_number(reinterpret_cast<const CoerceViaIO*>(node));
         case T_NullTest: {
             const auto* test = reinterpret_cast<const NullTest*>(node);
-            const MaybeCompiled value = test->argisrow ? std::nullopt : visit(test->arg);
+            const MaybeCompiled value = test->argisrow ? std::nullopt : approximate(test->arg);
             if (!value)
                 return {};
             return combine(ValueType::boolean, Op::is_null, *value, {},
@@ -226,7 +305,7 @@ MaybeCompiled Compiler::constant(const Const* value) {
         const varlena* plain = call_server([&] { return PG_DETOAST_DATUM_PACKED(datum); });
         const std::string_view bytes(VARDATA_ANY(plain), VARSIZE_ANY_EXHDR(plain));
         if (type == ValueType::text && bytes.size() > max_inline_bytes)
-            return emit(type, {.op = Op::long_string, .text = std::string(bytes)});
+            return Compiled{clause_.add_node({.op = Op::unsure}), type, 0, value};
         if (type == ValueType::text)
             word = make_inline(bytes.data(), bytes.size());
         for (; !word && scale <= max_numeric_scale; scale++) {
@@ -235,27 +314,12 @@ MaybeCompiled Compiler::constant(const Const* value) {
                 break;
             }
         }
-    } else if (type != ValueType::other) {
+    } else if (type < ValueType::jsonb) {
         word = call_server([&] { return Codec(base_type).encode(datum, nullptr); });
     }
     if (!word)
         return {};
     return Compiled{literal(type, *word).node, type, scale, value};
-}
-
-// A parameter is a constant for the length of a scan. One that needs a subquery to be run is left
-// alone, since that might raise an error that the pattern would never have met.
-MaybeCompiled Compiler::parameter(const Param* param) {
-    if (param->paramkind != PARAM_EXTERN &&
-        (param->paramkind != PARAM_EXEC ||
-         context_->ecxt_param_exec_vals[param->paramid].execPlan != nullptr))
-        return {};
-    return constant(call_server([&] {
-        ExprState* state = ExecInitExpr(const_cast<Expr*>(&param->xpr), nullptr);
-        bool is_null = false;
-        const Datum value = ExecEvalExpr(state, context_, &is_null);
-        return make_constant(param->paramtype, value, is_null);
-    }));
 }
 
 MaybeCompiled Compiler::operand(const Operand& operand) {
@@ -271,7 +335,8 @@ MaybeCompiled Compiler::operand(const Operand& operand) {
             return Compiled{node, value->type, value->scale};
         }
         case Operand::Kind::aggregate:
-            return aggregates_[operand.index];
+            return aggregates_[operand.index] ? aggregates_[operand.index]
+                                              : averages_[operand.index];
         case Operand::Kind::match_number:
             return emit(ValueType::integer, {.op = Op::match_number});
         case Operand::Kind::classifier:
@@ -339,6 +404,28 @@ MaybeCompiled Compiler::coalesce(const CoalesceExpr* expression) {
         result->scale = next->scale;
     }
     return result;
+}
+
+MaybeCompiled Compiler::choice(const CaseExpr* expression) {
+    const MaybeCompiled operand = expression->arg != nullptr ? visit(expression->arg) : Compiled{};
+    MaybeCompiled result = operand ? visit(expression->defresult) : std::nullopt;
+    for (int i = list_length(expression->args) - 1; result && i >= 0; i--) {
+        const auto* arm = list_nth_node(CaseWhen, expression->args, i);
+        const MaybeCompiled outer = std::exchange(case_operand_, operand);
+        const MaybeCompiled test = visit(arm->expr);
+        case_operand_ = outer;
+        const MaybeCompiled value = test ? visit(arm->result) : std::nullopt;
+        result = value ? choose(*test, *value, *result) : std::nullopt;
+    }
+    return result;
+}
+
+MaybeCompiled Compiler::choose(const Compiled& test, Compiled first, Compiled second) {
+    if (first.type != second.type)
+        return {};
+    align_scales(first, second);
+    const Compiled branches = combine(first.type, Op::branches, first, second);
+    return Compiled{combine(first.type, Op::choose, test, branches).node, first.type, first.scale};
 }
 
 // IN and NOT IN, over constants.

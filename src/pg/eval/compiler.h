@@ -2,6 +2,9 @@
 //
 // It recognizes only built-in operators on built-in types, and reproduces each one's result
 // exactly or leaves the value unsure. Anything else fails to compile and is the server's to run.
+//
+// A few values, such as the quotient of two numerics, are only approximated, within a known slack.
+// They can be added to, scaled and compared, and a comparison is unsure if the sides are too close.
 #pragma once
 
 #include <cstdint>
@@ -11,10 +14,7 @@
 
 #include "core/clause.h"
 #include "pg/eval/binding.h"
-
-extern "C" {
-#include "datatype/timestamp.h"
-}
+#include "pg/eval/intervals.h"
 
 namespace rowmatch {
 
@@ -30,17 +30,17 @@ enum class ValueType : uint8_t {
     interval,  // microseconds, as comparisons count them
     text,
     enumeration,
+    jsonb,
     other,  // can only be tested for null
 };
 
 ValueType value_type(Oid base_type);
 
-// In microseconds, with the 30-day months and 24-hour days by which intervals compare.
-std::optional<int64_t> interval_span(const Interval& interval);
+// For a numeric with no declared scale. Values with more decimals go to the server.
+inline constexpr int default_numeric_scale = 6;
 
-// Adding the interval to a timestamp is adding its span, if the timestamp is at least this far from
-// either end of the range. Nothing if that varies, as months do, and days in a time zone.
-std::optional<int64_t> shift_margin(const Interval& span, bool with_time_zone);
+// What a constant or a parameter stands for during this scan. Null for anything else.
+const Const* constant_value(const Node* node, ExprContext* context);
 
 struct Compiled {
     // Whether the word is the value's datum, once a float4 has been narrowed.
@@ -50,6 +50,8 @@ struct Compiled {
     ValueType type = ValueType::other;
     int scale = 0;                    // of a numeric
     const Const* constant = nullptr;  // if it is one, and not null
+    int64_t slack = 0;                // the server's value can be this far from the word
+    int is_exact = no_node;           // a node that is true only where the slack is in fact zero
 };
 
 using MaybeCompiled = std::optional<Compiled>;
@@ -66,29 +68,41 @@ class Compiler {
 
   private:
     MaybeCompiled compile_aggregate(const BoundAggregate& bound, Aggregate& aggregate);
-    MaybeCompiled visit(const void* expression);
+    MaybeCompiled average(const BoundAggregate& bound, Aggregate aggregate);
+    MaybeCompiled visit(const void* expression);  // gives no slack
+    MaybeCompiled approximate(const void* expression);
     MaybeCompiled dispatch(const Node* node);
     MaybeCompiled constant(const Const* value);
-    MaybeCompiled parameter(const Param* param);
     MaybeCompiled operand(const Operand& operand);
     MaybeCompiled column(int index);
     MaybeCompiled logical(const BoolExpr* expression);
     MaybeCompiled boolean_test(const BooleanTest* test);
     MaybeCompiled coalesce(const CoalesceExpr* expression);
+    MaybeCompiled choice(const CaseExpr* expression);
+    MaybeCompiled choose(const Compiled& test, Compiled first, Compiled second);
     MaybeCompiled list_test(const ScalarArrayOpExpr* test);
 
     // compiler_operators.cpp
     MaybeCompiled apply_operator(Oid op, Oid collation, MaybeCompiled left, MaybeCompiled right);
     MaybeCompiled function(const FuncExpr* call);
     MaybeCompiled compare(std::string_view name, Oid collation, Compiled left, Compiled right);
-    MaybeCompiled compare_text(bool negated, Compiled left, Compiled right);
     MaybeCompiled arithmetic(char sign, Oid result, Compiled left, Compiled right);
     MaybeCompiled datetime_arithmetic(char sign, Compiled left, Compiled right);
     MaybeCompiled shift_timestamp(char sign, Compiled timestamp, const Compiled& interval);
     MaybeCompiled narrow(Oid type, Compiled value);
+    MaybeCompiled divide_numerics(const Compiled& dividend, const Compiled& divisor);
+    Compiled with_slack(Compiled result, const Compiled& left, const Compiled& right);
+    Compiled numeric_to_float(Compiled value);
     Compiled date_to_timestamp(Compiled date);
     Compiled finite(Compiled value);
     void align_scales(Compiled& left, Compiled& right);
+
+    // compiler_strings.cpp
+    MaybeCompiled compare_text(bool negated, Oid collation, Compiled left, Compiled right);
+    MaybeCompiled like(bool negated, Oid collation, const Compiled& text, const Compiled& pattern);
+    MaybeCompiled json_text(const void* expression);
+    MaybeCompiled json_number(const CoerceViaIO* cast);
+    Compiled test_text(const Compiled& text, ExpressionNode test);
 
     Compiled emit(ValueType type, ExpressionNode node) {
         return {clause_.add_node(std::move(node)), type};
@@ -106,7 +120,9 @@ class Compiler {
     Clause& clause_;
     ExprContext* context_;
     std::vector<MaybeCompiled> aggregates_;
-    size_t first_node_ = 0;  // of the expression being compiled
+    std::vector<MaybeCompiled> averages_;  // likewise for each aggregate
+    MaybeCompiled case_operand_;           // of the innermost CASE x WHEN
+    size_t first_node_ = 0;                // of the expression being compiled
     int depth_ = 0;
 };
 

@@ -48,6 +48,13 @@ int64_t float_word(double value) {
     return std::bit_cast<int64_t>(value);
 }
 
+int64_t scale_slack(int64_t slack, int64_t factor) {
+    int64_t product = 0;
+    return __builtin_mul_overflow(slack, factor, &product) || product == INT64_MIN
+               ? INT64_MAX
+               : std::abs(product);
+}
+
 }  // namespace
 
 Compiled Compiler::in_range(const Compiled& value, int64_t low, int64_t high) {
@@ -78,9 +85,11 @@ void Compiler::align_scales(Compiled& left, Compiled& right) {
         const ExpressionNode& node = clause_.nodes[side->node];
         int64_t product = 0;
         if (node.op == Op::constant && !__builtin_mul_overflow(node.value, factor, &product))
-            *side = literal(side->type, product);
+            side->node = literal(side->type, product).node;
         else
-            *side = combine(side->type, Op::multiply, *side, literal(ValueType::integer, factor));
+            side->node =
+                combine(side->type, Op::multiply, *side, literal(ValueType::integer, factor)).node;
+        side->slack = scale_slack(side->slack, factor);
         side->scale = scale;
     }
 }
@@ -114,6 +123,8 @@ MaybeCompiled Compiler::apply_operator(Oid op, Oid collation, MaybeCompiled left
     if (value_type(form.oprleft) != left->type)
         return {};
 
+    if (left->type == ValueType::text && (name == "~~" || name == "!~~"))
+        return like(name == "!~~", collation, *left, *right);
     if (form.oprresult == BOOLOID)
         return compare(name, collation, *left, *right);
     if (name.size() != 1)
@@ -133,38 +144,28 @@ MaybeCompiled Compiler::compare(std::string_view name, Oid collation, Compiled l
     if (left.type == ValueType::timestamp && right.type == ValueType::date)
         right = date_to_timestamp(right);
     const ValueType type = left.type;
-    if (type != right.type || type == ValueType::boolean || type == ValueType::other ||
+    if (type != right.type || type == ValueType::boolean || type >= ValueType::jsonb ||
         (!equality && (type == ValueType::text || type == ValueType::enumeration)))
         return {};
 
     const bool negated = name == "<>" || name == "<=" || name == ">=";
-    if (type == ValueType::text) {
-        if (!OidIsValid(collation) ||
-            !call_server([&] { return get_collation_isdeterministic(collation); }))
-            return {};
-        return compare_text(negated, left, right);
-    }
+    if (type == ValueType::text)
+        return compare_text(negated, collation, left, right);
     align_scales(left, right);
     if (name == ">" || name == "<=")
         std::swap(left, right);
+    if (left.slack > 0 || right.slack > 0) {
+        const Compiled difference =
+            with_slack(combine(type, Op::subtract, left, right), left, right);
+        left = emit(type, {.op = Op::check_sign,
+                           .left = difference.node,
+                           .right = difference.is_exact,
+                           .value = difference.slack});
+        right = literal(type, 0);
+    }
     const Op op = type == ValueType::floating ? (equality ? Op::float_equal : Op::float_less)
                                               : (equality ? Op::equal : Op::less);
     return combine(ValueType::boolean, op, left, right, negated);
-}
-
-// A short constant can equal only a short string, and those are equal if their words are.
-MaybeCompiled Compiler::compare_text(bool negated, Compiled left, Compiled right) {
-    auto op_of = [&](const Compiled& side) { return clause_.nodes[side.node].op; };
-    if (op_of(left) == Op::long_string || op_of(left) == Op::constant)
-        std::swap(left, right);
-    if (op_of(right) == Op::long_string) {
-        return emit(ValueType::boolean, {.op = Op::string_is,
-                                         .negated = negated,
-                                         .left = left.node,
-                                         .text = clause_.nodes[right.node].text});
-    }
-    return combine(ValueType::boolean, op_of(right) == Op::constant ? Op::equal : Op::string_equal,
-                   left, right, negated);
 }
 
 MaybeCompiled Compiler::arithmetic(char sign, Oid result, Compiled left, Compiled right) {
@@ -192,16 +193,60 @@ MaybeCompiled Compiler::arithmetic(char sign, Oid result, Compiled left, Compile
             result,
             combine(type, type == ValueType::floating ? operation->floating : operation->integer,
                     left, right));
-    if (sign == '/' || (sign == '*' && left.scale + right.scale > max_numeric_scale))
-        return {};
-    if (sign != '*')
+    if (sign == '/')
+        return divide_numerics(left, right);
+    if (sign != '*') {
         align_scales(left, right);
-    Compiled value = combine(type, operation->integer, left, right);
-    value.scale = sign == '*' ? left.scale + right.scale : left.scale;
-    return value;
+        Compiled value = with_slack(combine(type, operation->integer, left, right), left, right);
+        value.scale = left.scale;
+        return sign == '%' && value.slack > 0 ? MaybeCompiled() : value;
+    }
+
+    if (right.slack > 0)
+        std::swap(left, right);
+    const bool by_constant = clause_.nodes[right.node].op == Op::constant;
+    if (left.scale + right.scale > max_numeric_scale || (left.slack > 0 && !by_constant))
+        return {};
+    left.slack = scale_slack(left.slack, clause_.nodes[right.node].value);
+    left.scale += right.scale;
+    left.node = combine(type, Op::multiply, left, right).node;
+    left.constant = nullptr;
+    return left;
+}
+
+// The server rounds a quotient to 16 digits or more, so it too is exact if this one is.
+MaybeCompiled Compiler::divide_numerics(const Compiled& dividend, const Compiled& divisor) {
+    const int scale = std::max(dividend.scale, default_numeric_scale);
+    const int shift = scale - dividend.scale + divisor.scale;
+    if (dividend.slack > 0 || divisor.slack > 0 || shift > max_numeric_scale)
+        return {};
+    const ValueType type = ValueType::numeric;
+    const Compiled scaled =
+        combine(type, Op::multiply, dividend, literal(type, power_of_ten(shift)));
+    const Compiled is_exact = combine(ValueType::boolean, Op::equal,
+                                      combine(type, Op::modulo, scaled, divisor), literal(type, 0));
+    const int node = clause_.add_node({.op = Op::quotient,
+                                       .left = dividend.node,
+                                       .right = divisor.node,
+                                       .value = power_of_ten(shift)});
+    return Compiled{node, type, scale, nullptr, 1, is_exact.node};
+}
+
+// For the sum or difference of two values.
+Compiled Compiler::with_slack(Compiled result, const Compiled& left, const Compiled& right) {
+    if (__builtin_add_overflow(left.slack, right.slack, &result.slack))
+        result.slack = INT64_MAX;
+    if (left.slack == 0 || right.slack == 0)
+        result.is_exact = left.slack == 0 ? right.is_exact : left.is_exact;
+    else if (left.is_exact != no_node && right.is_exact != no_node)
+        result.is_exact =
+            clause_.add_node({.op = Op::both, .left = left.is_exact, .right = right.is_exact});
+    return result;
 }
 
 MaybeCompiled Compiler::datetime_arithmetic(char sign, Compiled left, Compiled right) {
+    if (left.slack > 0 || right.slack > 0)
+        return {};
     const Op op = sign == '+' ? Op::add : Op::subtract;
     if (right.type == ValueType::interval && left.type == ValueType::date)
         return shift_timestamp(sign, date_to_timestamp(left), right);
@@ -216,32 +261,35 @@ MaybeCompiled Compiler::datetime_arithmetic(char sign, Compiled left, Compiled r
     return {};
 }
 
-std::optional<int64_t> shift_margin(const Interval& span, bool with_time_zone) {
-    constexpr int64_t max_days = 1'000'000;
-    if (span.month != 0 || (span.day != 0 && with_time_zone) ||
-        std::abs(int64_t{span.day}) > max_days || std::abs(span.time / USECS_PER_DAY) > max_days)
-        return {};
-    return std::abs(span.day) * USECS_PER_DAY + std::abs(span.time);
-}
-
 MaybeCompiled Compiler::shift_timestamp(char sign, Compiled timestamp, const Compiled& interval) {
     if (interval.constant == nullptr)
         return {};
-    const std::optional<int64_t> margin =
-        shift_margin(*DatumGetIntervalP(interval.constant->constvalue),
-                     timestamp.type == ValueType::timestamptz);
-    if (!margin)
+    const std::optional<Shift> shift = shift_of(*DatumGetIntervalP(interval.constant->constvalue),
+                                                timestamp.type == ValueType::timestamptz);
+    if (!shift)
         return {};
-    timestamp = in_range(timestamp, MIN_TIMESTAMP + *margin, END_TIMESTAMP - 1 - *margin);
-    return combine(timestamp.type, sign == '+' ? Op::add : Op::subtract, timestamp, interval);
+    Compiled result = combine(timestamp.type, sign == '+' ? Op::add : Op::subtract,
+                              in_range(timestamp, shift->low, shift->high), interval);
+    result.slack = shift->slack;
+    return result;
+}
+
+Compiled Compiler::numeric_to_float(Compiled value) {
+    // Both sides are exact, so the quotient is rounded once, as the server's strtod rounds.
+    const auto divisor = static_cast<double>(power_of_ten(value.scale));
+    value = in_range(value, -max_exact_in_double, max_exact_in_double);
+    return combine(ValueType::floating, Op::float_divide,
+                   combine(ValueType::floating, Op::to_float, value, {}),
+                   literal(ValueType::floating, float_word(divisor)));
 }
 
 MaybeCompiled Compiler::function(const FuncExpr* call) {
     const MaybeCompiled argument =
-        list_length(call->args) == 1 ? visit(linitial(call->args)) : std::nullopt;
-    if (!argument)
+        list_length(call->args) == 1 ? approximate(linitial(call->args)) : std::nullopt;
+    if (!argument || (argument->slack > 0 && call->funcid != F_ABS_NUMERIC))
         return {};
-    Compiled value{argument->node, argument->type, argument->scale};
+    Compiled value = *argument;
+    value.constant = nullptr;
     switch (call->funcid) {
         case F_ABS_INT2:
         case F_ABS_INT4:
@@ -269,14 +317,8 @@ MaybeCompiled Compiler::function(const FuncExpr* call) {
         case F_FLOAT8_INT4:
         case F_FLOAT8_INT8:
             return combine(ValueType::floating, Op::to_float, value, {});
-        case F_FLOAT8_NUMERIC: {
-            // Both sides are exact, so the quotient is rounded once, as the server's strtod rounds.
-            const auto divisor = static_cast<double>(power_of_ten(value.scale));
-            value = in_range(value, -max_exact_in_double, max_exact_in_double);
-            return combine(ValueType::floating, Op::float_divide,
-                           combine(ValueType::floating, Op::to_float, value, {}),
-                           literal(ValueType::floating, float_word(divisor)));
-        }
+        case F_FLOAT8_NUMERIC:
+            return numeric_to_float(value);
         case F_TIMESTAMP_DATE:
             return date_to_timestamp(value);
         default:
