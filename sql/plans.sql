@@ -28,6 +28,16 @@ EXPLAIN (COSTS OFF) SELECT * FROM rowmatch.query($$
 -- A filter on the partition key moves below the match; no other does.
 EXPLAIN (COSTS OFF) SELECT * FROM rises WHERE p < 3 AND began > 10;
 
+-- A Subquery Scan that would only choose columns is left out, and the measures keep their names. One
+-- stays for a row lock, and for a volatile measure that is not chosen, which still runs for each match.
+EXPLAIN (COSTS OFF) SELECT n, 1 AS one, n AS again, p FROM rises ORDER BY began DESC, p;
+SELECT n, 1 AS one, n AS again, p FROM rises ORDER BY began DESC, p LIMIT 2;
+SELECT saw.note FROM saw JOIN rises ON rises.p = saw.p AND began = id WHERE saw.p = 1 AND id = 5 FOR UPDATE OF saw;
+CREATE TEMPORARY SEQUENCE numbers;
+SELECT * FROM rowmatch.query($$
+  SELECT count(*) FROM saw MATCH_RECOGNIZE (MEASURES nextval('numbers') AS number PATTERN (a{1000}))$$);
+SELECT currval('numbers');
+
 -- 20,000 rows, a fifth of them low and the rest up.
 SELECT key, value FROM jsonb_each(scan_of('SELECT * FROM rises'))
 WHERE key IN ('Input Rows', 'Partitions', 'Matches', 'Skip Degradations', 'Variables',

@@ -15,6 +15,7 @@ struct ScanStats {
     bool timing = false;
 
     int64_t rows = 0;
+    int64_t page_rows = 0;  // that the host read straight from a table's pages
     int64_t partitions = 0;
     int64_t sorts = 0;  // stretches of a partition that arrived out of order
     int64_t runs = 0;

@@ -100,6 +100,18 @@ inline void inherit_disabled_nodes([[maybe_unused]] Path* path,
 #endif
 }
 
+// As so many calls of pgstat_count_heap_getnext. 16 renamed the fields.
+#if PG_VERSION_NUM >= 160000
+#define ROWMATCH_TUPLES_RETURNED counts.tuples_returned
+#else
+#define ROWMATCH_TUPLES_RETURNED t_counts.t_tuples_returned
+#endif
+#define pgstat_count_heap_tuples(relation, count)                         \
+    do {                                                                  \
+        if (pgstat_should_count_relation(relation))                       \
+            (relation)->pgstat_info->ROWMATCH_TUPLES_RETURNED += (count); \
+    } while (0)
+
 // 16 made these take void pointers and sizes.
 #if PG_VERSION_NUM < 160000
 inline int FileRead(File file, void* buffer, size_t amount, off_t offset, uint32 event) {

@@ -14,6 +14,7 @@ int input_strategy = static_cast<int>(InputStrategy::automatic);
 int kernels = static_cast<int>(KernelChoice::automatic);
 int invalid_skip = 0;
 bool enable_partitionwise = true;
+bool enable_page_reads = true;
 
 const config_enum_entry input_strategies[] = {
     {"auto", static_cast<int>(InputStrategy::automatic), false},
@@ -47,6 +48,11 @@ void define(const char* name, const char* description, int* variable,
                              GUC_EXPLAIN, nullptr, assign, nullptr);
 }
 
+void define(const char* name, const char* description, bool* variable) {
+    DefineCustomBoolVariable(name, description, nullptr, variable, *variable, PGC_USERSET,
+                             GUC_EXPLAIN, nullptr, nullptr, nullptr);
+}
+
 }  // namespace
 
 void define_settings() {
@@ -57,9 +63,10 @@ void define_settings() {
            &input_strategy, input_strategies);
     define("rowmatch.kernels", "Sets which compiled evaluation of expressions is used.", &kernels,
            kernel_choices);
-    DefineCustomBoolVariable(
-        "rowmatch.enable_partitionwise", "Enables matching each partition of a table separately.",
-        nullptr, &enable_partitionwise, true, PGC_USERSET, GUC_EXPLAIN, nullptr, nullptr, nullptr);
+    define("rowmatch.enable_partitionwise",
+           "Enables matching each partition of a table separately.", &enable_partitionwise);
+    define("rowmatch.enable_page_reads", "Enables reading a table's rows a page at a time.",
+           &enable_page_reads);
     MarkGUCPrefixReserved("rowmatch");
 }
 
@@ -73,6 +80,10 @@ KernelChoice kernels_setting() {
 
 bool partitionwise_is_enabled() {
     return enable_partitionwise;
+}
+
+bool page_reads_are_enabled() {
+    return enable_page_reads;
 }
 
 bool invalid_skip_is_error() {

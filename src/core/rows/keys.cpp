@@ -44,7 +44,24 @@ int KeySet::compare(RowRef a, RowRef b) const {
     return 0;
 }
 
-uint64_t KeySet::hash_value(const Key& key, RowRef row) const {
+bool KeySet::equal(RowRef a, RowRef b) const {
+    for (const Key& key : keys_) {
+        const bool a_null = RowFormat::is_null(a, key.column);
+        if (a_null != RowFormat::is_null(b, key.column))
+            return false;
+        const Word x = format_.word(a, key.column);
+        const Word y = format_.word(b, key.column);
+        if (a_null || (key.kind == Key::Kind::integer && x == y))
+            continue;
+        if (key.kind == Key::Kind::string && !is_inline(x | y)
+                ? heap_string(x, a.heap) != heap_string(y, b.heap)
+                : compare_values(key, a, b) != 0)
+            return false;
+    }
+    return true;
+}
+
+inline uint64_t KeySet::hash_value(const Key& key, RowRef row) const {
     constexpr uint64_t null_hash = 0x5bd1e9955bd1e995;
     if (RowFormat::is_null(row, key.column))
         return null_hash;
@@ -63,6 +80,44 @@ uint64_t KeySet::hash(RowRef row) const {
     for (const Key& key : keys_)
         hash = mix(hash ^ hash_value(key, row));
     return hash;
+}
+
+void KeySet::hash_all(RowRef first, std::span<KeyHash> hashes) const {
+    const size_t stride = format_.stride();
+    if (keys_.size() != 1 ||
+        (keys_[0].kind != Key::Kind::integer && keys_[0].kind != Key::Kind::string)) {
+        for (KeyHash& result : hashes) {
+            result = {keys_.empty() ? 0 : hash(first), keys_.empty()};
+            first.words += stride;
+        }
+        return;
+    }
+    const int column = keys_[0].column;
+    const int offset = format_.null_words() + column;
+    const bool is_string = keys_[0].kind == Key::Kind::string;
+    for (KeyHash& result : hashes) {
+        const Word word = first.words[offset];
+        if (RowFormat::is_null(first, column) || (is_string && !is_inline(word)))
+            result = {hash(first), false};
+        else
+            result = {mix(word), true};
+        first.words += stride;
+    }
+}
+
+void KeySet::prefix_all(const Word* rows, std::span<uint64_t> prefixes) const {
+    const size_t stride = format_.stride();
+    const bool is_integer = !keys_.empty() && keys_[0].kind == Key::Kind::integer;
+    const int column = is_integer ? keys_[0].column : 0;
+    const int offset = format_.null_words() + column;
+    const uint64_t flip = is_integer && keys_[0].descending ? UINT64_MAX : 0;
+    for (uint64_t& result : prefixes) {
+        if (is_integer && !RowFormat::is_null({rows}, column)) [[likely]]
+            result = rank_of(Key::Kind::integer, rows[offset]) ^ flip;
+        else
+            result = prefix({rows});
+        rows += stride;
+    }
 }
 
 }  // namespace rowmatch

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "core/rows/row.h"
@@ -41,6 +42,11 @@ inline uint64_t mix(uint64_t x) {
     return x ^ x >> 32;
 }
 
+struct KeyHash {
+    uint64_t value;
+    bool is_plain;  // as KeySet::is_plain
+};
+
 class KeySet {
   public:
     KeySet() = default;
@@ -51,6 +57,7 @@ class KeySet {
     bool empty() const { return keys_.empty(); }
 
     int compare(RowRef a, RowRef b) const;
+    bool equal(RowRef a, RowRef b) const;
 
     // A number that orders rows as compare does wherever two of them differ.
     uint64_t prefix(RowRef row) const {
@@ -79,6 +86,10 @@ class KeySet {
 
     // Agrees with plain_hash where that applies.
     uint64_t hash(RowRef row) const;
+
+    // For as many rows, back to back, as there are results.
+    void hash_all(RowRef first, std::span<KeyHash> hashes) const;
+    void prefix_all(const Word* rows, std::span<uint64_t> prefixes) const;
 
   private:
     // Maps an integer or a double to an unsigned number of the same order.

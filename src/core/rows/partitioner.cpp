@@ -10,6 +10,14 @@ namespace {
 
 constexpr size_t interrupt_mask = 0xffff;
 constexpr size_t prefetch_distance = 16;
+constexpr size_t extents_ahead = 4;
+constexpr size_t words_in_cache_line = 8;
+constexpr size_t max_prefetched_words = 64;
+
+// An extent grows to a quarter of its group, which bounds the room left empty. A group that is
+// still small is expected to become like the others.
+constexpr size_t max_extent_words = 1024;
+constexpr size_t max_expected_rows = 16;
 
 }  // namespace
 
@@ -19,14 +27,16 @@ Partitioner::Partitioner(const InputFormat& format, Host& host, ScanStats& stats
       stats_(stats),
       key_stride_(format.partition.format().stride()),
       stride_(format.order.format().stride()),
+      max_extent_rows_(std::max<size_t>(max_extent_words / (stride_ + 1), 1)),
       sorter_(host) {}
 
 size_t Partitioner::memory() const {
-    const size_t lists = (rows() + groups_.size()) * sizeof(uint32_t);
+    const size_t lists =
+        extents_.bytes() + groups_.size() * sizeof(uint32_t) + largest_unordered_ * sizeof(Word*);
     const size_t sorting =
         std::max(largest_unordered_, groups_.size()) * PrefixSorter::bytes_per_item;
-    return values_.bytes() + keys_.bytes() + heap_.bytes() + group_of_row_.bytes() +
-           groups_.bytes() + slots_.size() * sizeof(Slot) + lists + sorting;
+    return values_.bytes() + heap_.bytes() + keys_.bytes() + key_heap_.bytes() + groups_.bytes() +
+           extents_.bytes() + slots_.size() * sizeof(Slot) + lists + sorting;
 }
 
 // Keeps the table at most half full.
@@ -48,66 +58,96 @@ void Partitioner::reserve_slots(size_t groups) {
     slots_ = std::move(slots);
 }
 
-uint32_t Partitioner::add_group(RowRef key, uint64_t hash) {
-    format_.partition.format().copy(key, keys_.extend(key_stride_), heap_);
-    *groups_.extend(1) = {hash, 0, 0, 0, 0, true};
-    return groups_.size() - 1;
-}
-
-inline uint32_t Partitioner::find_group(RowRef key, uint64_t hash) {
-    const bool plain = format_.partition.is_plain(key);
+// The slots have room for one more.
+uint32_t Partitioner::find_group(RowRef key, KeyHash hash) {
     const size_t mask = slots_.size() - 1;
-    for (size_t i = hash & mask;; i = (i + 1) & mask) {
+    for (size_t i = hash.value & mask;; i = (i + 1) & mask) {
         Slot& slot = slots_[i];
         if (!slot.used) {
-            slot = {hash, add_group(key, hash), true, plain};
+            format_.partition.format().copy(key, keys_.extend(key_stride_), key_heap_);
+            *groups_.extend(1) = {hash.value, 0, nullptr, 0, 0, 0, true};
+            slot = {hash.value, static_cast<uint32_t>(groups_.size() - 1), true, hash.is_plain};
             return slot.group;
         }
-        if (slot.hash == hash && slot.plain == plain &&
-            (plain || format_.partition.compare(key, key_of(slot.group)) == 0))
+        if (slot.hash == hash.value && slot.plain == hash.is_plain &&
+            (hash.is_plain || format_.partition.equal(key, key_of(slot.group))))
             return slot.group;
     }
-}
-
-inline void Partitioner::add_to_group(uint32_t row, Group& group) {
-    const KeySet& order = format_.order;
-    const uint64_t prefix = order.prefix(row_at(row));
-    if (prefix <= group.last_prefix && group.ordered && group.rows > 0) {
-        group.ordered =
-            prefix == group.last_prefix && order.compare(row_at(group.last_row), row_at(row)) <= 0;
-    }
-    group.last_prefix = prefix;
-    group.last_row = row;
-    group.rows++;
-    if (!group.ordered)
-        largest_unordered_ = std::max<size_t>(largest_unordered_, group.rows);
 }
 
 // Works through the batch a stage at a time, so that each stage's cache misses overlap.
-void Partitioner::add(const Batch& batch) {
-    const size_t first = rows();
-    values_.append(batch.values, batch.rows * stride_);
-    for (size_t i = 0; batch.has_long_strings && i < batch.rows; i++)
-        format_.order.format().copy_strings(values_.data() + (first + i) * stride_, batch.heap,
-                                            heap_);
-
+void Partitioner::find_groups(const Batch& batch, uint32_t* groups) {
     reserve_slots(groups_.size() + batch.rows);
-    const KeySet& keys = format_.partition;
-    auto key_at = [&](size_t i) { return RowRef{batch.keys + i * key_stride_, batch.heap}; };
-    std::array<uint64_t, max_batch_rows> hashes;
-    for (size_t i = 0; i < batch.rows; i++) {
-        const RowRef key = key_at(i);
-        hashes[i] = keys.is_plain(key) ? keys.plain_hash(key) : keys.hash(key);
-        __builtin_prefetch(&slots_[hashes[i] & (slots_.size() - 1)]);
-    }
+    const size_t rows = batch.rows;
+    const Slot* slots = slots_.data();
+    const size_t mask = slots_.size() - 1;
 
-    uint32_t* group_of = group_of_row_.extend(batch.rows);
-    for (size_t i = 0; i < batch.rows; i++) {
-        group_of[i] = find_group(key_at(i), hashes[i]);
-        __builtin_prefetch(&groups_[group_of[i]]);
+    std::array<KeyHash, max_batch_rows> hashes;
+    format_.partition.hash_all({batch.keys, batch.heap}, std::span(hashes).first(rows));
+    for (size_t i = 0; i < rows; i++)
+        __builtin_prefetch(&slots[hashes[i].value & mask]);
+
+    for (size_t i = 0; i < rows; i++) {
+        const Slot& slot = slots[hashes[i].value & mask];
+        if (slot.hash == hashes[i].value && slot.plain && hashes[i].is_plain) [[likely]]
+            groups[i] = slot.group;
+        else
+            groups[i] = find_group({batch.keys + i * key_stride_, batch.heap}, hashes[i]);
+        __builtin_prefetch(&groups_[groups[i]]);
     }
-    for (size_t i = 0; i < batch.rows; i++)
-        add_to_group(first + i, groups_[group_of[i]]);
+}
+
+void Partitioner::add_extent(uint32_t index) {
+    Group& group = groups_[index];
+    const size_t expected = std::min(rows_ / (2 * groups_.size()), max_expected_rows);
+    const size_t rows =
+        std::clamp<size_t>(std::max<size_t>({expected, std::min(group.rows, 4U), group.rows / 4}),
+                           1, max_extent_rows_);
+    group.end = values_.allocate(rows * stride_);
+    group.room = rows;
+    group.extents++;
+    *extents_.extend(1) = {group.end, group.room, index};
+}
+
+void Partitioner::place_rows(const Batch& batch, const uint32_t* groups) {
+    const KeySet& order = format_.order;
+    const size_t stride = stride_;
+    const size_t rows = batch.rows;
+    const bool has_long_strings = batch.has_long_strings;
+    Group* const all_groups = groups_.data();
+
+    std::array<uint64_t, max_batch_rows> prefixes;
+    order.prefix_all(batch.values, std::span(prefixes).first(rows));
+
+    const Word* row = batch.values;
+    for (size_t i = 0; i < rows; i++, row += stride) {
+        Group& group = all_groups[groups[i]];
+        if (prefixes[i] <= group.last_prefix && group.ordered && group.rows > 0) [[unlikely]] {
+            group.ordered = prefixes[i] == group.last_prefix &&
+                            order.compare(row_at(group.end - stride), {row, batch.heap}) <= 0;
+        }
+        if (group.room == 0) [[unlikely]]
+            add_extent(groups[i]);
+
+        Word* target = group.end;
+        group.end = target + stride;
+        group.last_prefix = prefixes[i];
+        group.room--;
+        group.rows++;
+        if (!group.ordered)
+            largest_unordered_ = std::max<size_t>(largest_unordered_, group.rows);
+        copy_words(row, stride, target);
+        __builtin_prefetch(target + stride + words_in_cache_line - 1, 1);
+        if (has_long_strings)
+            order.format().copy_strings(target, batch.heap, heap_);
+    }
+}
+
+void Partitioner::add(const Batch& batch) {
+    std::array<uint32_t, max_batch_rows> groups;
+    find_groups(batch, groups.data());
+    rows_ += batch.rows;
+    place_rows(batch, groups.data());
 }
 
 void Partitioner::finish(bool in_hash_order) {
@@ -115,7 +155,7 @@ void Partitioner::finish(bool in_hash_order) {
     std::iota(group_list_.begin(), group_list_.end(), 0);
     if (in_hash_order) {
         sorter_.sort(
-            {group_list_.data(), group_list_.size()},
+            std::span(group_list_.data(), group_list_.size()),
             [&](uint32_t group) { return groups_[group].hash; },
             [&](uint32_t a, uint32_t b) {
                 return format_.partition.compare(key_of(a), key_of(b)) < 0;
@@ -123,28 +163,59 @@ void Partitioner::finish(bool in_hash_order) {
     }
 
     uint32_t total = 0;
-    for (const uint32_t group : group_list_) {
-        groups_[group].end = total;
-        total += groups_[group].rows;
-    }
-    row_list_.resize(rows());
-    for (size_t row = 0; row < rows(); row++) {
-        if ((row & interrupt_mask) == interrupt_mask)
+    for (const uint32_t group : group_list_)
+        total += std::exchange(groups_[group].extents, total);
+    extent_list_.resize(total);
+    for (size_t i = 0; i < total; i++) {
+        if ((i & interrupt_mask) == interrupt_mask)
             host_.check_interrupts();
-        row_list_[groups_[group_of_row_[row]].end++] = row;
+        extent_list_[groups_[extents_[i].group].extents++] = extents_[i];
     }
     next_group_ = 0;
 }
 
 void Partitioner::clear() {
     values_.clear();
-    keys_.clear();
     heap_.clear();
-    group_of_row_.clear();
+    keys_.clear();
+    key_heap_.clear();
     slots_.assign(std::min(slots_.size(), std::bit_ceil(2 * groups_.size())), Slot{});
     groups_.clear();
+    extents_.clear();
     group_list_.clear();
-    largest_unordered_ = 0;
+    rows_ = largest_unordered_ = 0;
+}
+
+// The extent's rows are counted as unread in place of the last one's.
+inline void Partitioner::next_extent() {
+    if (next_extent_ + extents_ahead < extent_list_.size()) {
+        const Extent& later = extent_list_[next_extent_ + extents_ahead];
+        const size_t words = std::min(later.capacity * stride_, max_prefetched_words);
+        for (size_t i = 0; i < words; i += words_in_cache_line)
+            __builtin_prefetch(later.words + i);
+        __builtin_prefetch(later.words + words);
+    }
+    const Extent& extent = extent_list_[next_extent_++];
+    next_row_ = extent.words;
+    unread_in_extent_ = std::min<size_t>(extent.capacity, unread_);
+}
+
+void Partitioner::sort_partition() {
+    sorted_.resize(unread_);
+    for (const Word** row = sorted_.data(); unread_ > 0; unread_ -= unread_in_extent_) {
+        host_.check_interrupts();
+        next_extent();
+        for (size_t i = 0; i < unread_in_extent_; i++)
+            *row++ = next_row_ + i * stride_;
+    }
+    unread_ = sorted_.size();
+
+    const KeySet& order = format_.order;
+    stats_.sorts++;
+    sorter_.sort(
+        std::span(sorted_.data(), sorted_.size()),
+        [&](const Word* row) { return order.prefix(row_at(row)); },
+        [&](const Word* a, const Word* b) { return order.compare(row_at(a), row_at(b)) < 0; });
 }
 
 bool Partitioner::next_partition() {
@@ -155,27 +226,52 @@ bool Partitioner::next_partition() {
         __builtin_prefetch(&groups_[later]);
         __builtin_prefetch(key_of(later).words);
     }
+    next_extent_ = next_group_ > 0 ? groups_[current_].extents : 0;
     current_ = group_list_[next_group_++];
-    const Group& group = groups_[current_];
-    next_row_ = group.end - group.rows;
-    if (!group.ordered) {
-        const KeySet& order = format_.order;
-        stats_.sorts++;
-        sorter_.sort(
-            {&row_list_[next_row_], group.rows},
-            [&](uint32_t row) { return order.prefix(row_at(row)); },
-            [&](uint32_t a, uint32_t b) { return order.compare(row_at(a), row_at(b)) < 0; });
-    }
+    unread_ = groups_[current_].rows;
+    unread_in_extent_ = 0;
+    if (!groups_[current_].ordered)
+        sort_partition();
     return true;
 }
 
-size_t Partitioner::read(std::span<RowRef> rows) {
-    const size_t count = std::min(rows.size(), groups_[current_].end - next_row_);
-    for (size_t i = 0; i < count; i++, next_row_++) {
-        if (next_row_ + prefetch_distance < row_list_.size())
-            __builtin_prefetch(row_at(row_list_[next_row_ + prefetch_distance]).words);
-        rows[i] = row_at(row_list_[next_row_]);
+// Long strings lie in the order in which they arrived, so a partition's are far apart.
+void Partitioner::prefetch_strings(std::span<const RowRef> rows) const {
+    const RowFormat& format = format_.order.format();
+    for (const int column : format.string_columns()) {
+        for (const RowRef& row : rows) {
+            if (const Word word = format.word(row, column); !is_inline(word))
+                __builtin_prefetch(row.heap + heap_offset(word));
+        }
     }
+}
+
+size_t Partitioner::read(std::span<RowRef> rows) {
+    const size_t count = std::min(rows.size(), unread_);
+    const char* heap = heap_.data();
+    if (!groups_[current_].ordered) {
+        const Word* const* next = sorted_.end() - unread_;
+        for (size_t i = 0; i < count; i++) {
+            __builtin_prefetch(next[i]);
+            rows[i] = {next[i], heap};
+        }
+        unread_ -= count;
+    } else {
+        const size_t stride = stride_;
+        for (size_t done = 0; done < count;) {
+            if (unread_in_extent_ == 0)
+                next_extent();
+            const size_t taken = std::min(count - done, unread_in_extent_);
+            const Word* row = next_row_;
+            for (const size_t end = done + taken; done < end; done++, row += stride)
+                rows[done] = {row, heap};
+            next_row_ = row;
+            unread_in_extent_ -= taken;
+            unread_ -= taken;
+        }
+    }
+    if (heap_.size() > 0)
+        prefetch_strings(rows.first(count));
     return count;
 }
 

@@ -1,15 +1,24 @@
 // Groups the rows that fit in memory by partition, and orders each group.
 //
-// Rows stay where they arrive. A hash table gives each its group, and one counting pass then lists
-// the rows of every group in arrival order. Event tables are nearly always stored in time order,
-// so each row is checked against the one before it in its group as it arrives, and only a group
-// that fails the check is sorted. Ties keep their arrival order.
+// A hash table gives each row its group, and the row is copied once, to the end of the group's last
+// extent: room for some rows side by side. A group's extents grow with it. With keys a, b, a, a, b:
+//
+//   extents, as they were made:   a | a0 a2 |   b | b1 b4 |   a | a3 .. .. .. |
+//
+// So the memory being written is one cache line for each active group, however large the input, and
+// a partition is read back in long stretches. At the end one counting pass lists each group's
+// extents together.
+//
+// Event tables are nearly always stored in time order, so each row is checked against the one
+// before it in its group as it arrives, and only a group that fails the check is sorted. Ties keep
+// their arrival order. But for that sort, the cost is linear.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
 #include "core/host.h"
+#include "core/memory/arena.h"
 #include "core/memory/buffer.h"
 #include "core/rows/keys.h"
 #include "core/rows/sort.h"
@@ -24,7 +33,7 @@ class Partitioner final : public HashOrderedSource {
 
     void add(const Batch& batch);
 
-    size_t rows() const { return group_of_row_.size(); }
+    size_t rows() const { return rows_; }
 
     // Includes what finish and the sorts will need.
     size_t memory() const;
@@ -48,10 +57,17 @@ class Partitioner final : public HashOrderedSource {
     struct Group {
         uint64_t hash;
         uint64_t last_prefix;  // of its last row
-        uint32_t last_row;
+        Word* end;             // of its last row
         uint32_t rows;
-        uint32_t end;  // of its part of row_list_
+        uint32_t extents;  // how many; after finish, where they end in extent_list_
+        uint32_t room;     // for more rows in the last
         bool ordered;
+    };
+
+    struct Extent {
+        Word* words;
+        uint32_t capacity;  // in rows
+        uint32_t group;
     };
 
     struct Slot {
@@ -62,35 +78,46 @@ class Partitioner final : public HashOrderedSource {
     };
 
     RowRef key_of(uint32_t group) const {
-        return {keys_.data() + group * key_stride_, heap_.data()};
+        return {keys_.data() + group * key_stride_, key_heap_.data()};
     }
-    RowRef row_at(uint32_t row) const { return {values_.data() + row * stride_, heap_.data()}; }
+    RowRef row_at(const Word* words) const { return {words, heap_.data()}; }
 
     void reserve_slots(size_t groups);
-    uint32_t find_group(RowRef key, uint64_t hash);
-    uint32_t add_group(RowRef key, uint64_t hash);
-    void add_to_group(uint32_t row, Group& group);
+    void find_groups(const Batch& batch, uint32_t* groups);
+    uint32_t find_group(RowRef key, KeyHash hash);
+    void add_extent(uint32_t group);
+    void place_rows(const Batch& batch, const uint32_t* groups);
+    void next_extent();
+    void sort_partition();
+    void prefetch_strings(std::span<const RowRef> rows) const;
 
     const InputFormat& format_;
     Host& host_;
     ScanStats& stats_;
     size_t key_stride_;
     size_t stride_;
+    size_t max_extent_rows_;
 
-    Buffer<Word> values_;
-    Buffer<Word> keys_;
+    Arena values_;
     Buffer<char> heap_;
-    Buffer<uint32_t> group_of_row_;
+    Buffer<Word> keys_;
+    Buffer<char> key_heap_;
     Buffer<Group> groups_;
+    Buffer<Extent> extents_;
     std::vector<Slot> slots_;
+    size_t rows_ = 0;
     size_t largest_unordered_ = 0;
 
     PrefixSorter sorter_;
     Buffer<uint32_t> group_list_;
-    Buffer<uint32_t> row_list_;
-    size_t next_group_ = 0;  // in group_list_
+    Buffer<Extent> extent_list_;
+    Buffer<const Word*> sorted_;  // the rows of the current group, if it was out of order
+    size_t next_group_ = 0;       // in group_list_
+    size_t next_extent_ = 0;      // in extent_list_
     uint32_t current_ = 0;
-    size_t next_row_ = 0;  // in row_list_
+    size_t unread_ = 0;            // rows of the current group
+    size_t unread_in_extent_ = 0;  // of those
+    const Word* next_row_ = nullptr;
 };
 
 }  // namespace rowmatch

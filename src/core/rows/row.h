@@ -36,8 +36,13 @@ inline bool is_inline(Word word) {
     return (word & 1) != 0;
 }
 
+// The lowest byte of an inline string.
+inline Word inline_tag(size_t size) {
+    return size << 1 | 1;
+}
+
 inline Word make_inline(const char* bytes, size_t size) {
-    Word word = size << 1 | 1;
+    Word word = inline_tag(size);
     for (size_t i = 0; i < size; i++)
         word |= Word{static_cast<unsigned char>(bytes[i])} << (8 * i + 8);
     return word;
@@ -80,6 +85,14 @@ inline void append_heap(Buffer<Word>& words, const Buffer<char>& heap) {
     std::memcpy(target, heap.data(), heap.size());
 }
 
+// For the few words of a row, which a call of memcpy would take longer over.
+inline void copy_words(const Word* source, size_t count, Word* target) {
+    if (count % 2 != 0)
+        target[count - 1] = source[count - 1];
+    for (size_t i = 0; i + 1 < count; i += 2)
+        std::memcpy(target + i, source + i, 2 * sizeof(Word));
+}
+
 struct RowRef {
     const Word* words = nullptr;
     const char* heap = nullptr;
@@ -106,8 +119,7 @@ class RowFormat {
 
     // Copies a row to `target`, and its long strings to the end of `heap`.
     void copy(RowRef row, Word* target, Buffer<char>& heap) const {
-        for (size_t i = 0, words = stride(); i < words; i++)
-            target[i] = row.words[i];
+        copy_words(row.words, stride(), target);
         copy_strings(target, row.heap, heap);
     }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "core/host.h"
@@ -17,24 +18,26 @@ class PrefixSorter {
 
     explicit PrefixSorter(Host& host) : host_(host) {}
 
-    // prefix(item) is a uint64_t; less(item, item) breaks its ties.
-    template <class Prefix, class Less>
-    void sort(std::span<uint32_t> items, Prefix prefix, Less less) {
+    // An item is a number or a pointer. prefix(item) is a uint64_t; less(item, item) breaks its
+    // ties.
+    template <class Item, class Prefix, class Less>
+    void sort(std::span<Item> items, Prefix prefix, Less less) {
         entries_.resize(items.size());
         for (size_t i = 0; i < items.size(); i++) {
             tick();
-            entries_[i] = {prefix(items[i]), items[i]};
+            entries_[i] = {prefix(items[i]), 0};
+            std::memcpy(&entries_[i].item, &items[i], sizeof(Item));
         }
         sort_by_prefix();
 
         size_t tie = 0;  // where the items with the current prefix begin
         for (size_t i = 0; i < items.size(); i++) {
             tick();
-            items[i] = entries_[i].item;
+            std::memcpy(&items[i], &entries_[i].item, sizeof(Item));
             if (i + 1 < items.size() && entries_[i + 1].prefix == entries_[tie].prefix)
                 continue;
             if (i > tie) {
-                std::stable_sort(&items[tie], &items[i] + 1, [&](uint32_t a, uint32_t b) {
+                std::stable_sort(&items[tie], &items[i] + 1, [&](Item a, Item b) {
                     tick();
                     return less(a, b);
                 });
@@ -46,7 +49,7 @@ class PrefixSorter {
   private:
     struct Entry {
         uint64_t prefix;
-        uint32_t item;
+        uint64_t item;
     };
 
     void tick() {

@@ -280,9 +280,13 @@ Binding* bind_clause(CustomScanState* node, List* wanted, bool whole_rows) {
         binder.bind_order_keys(binding->plan.order_keys.size());
     binder.bind_conditions();
     binder.bind_bounds();
-    for (int i = 0; i < list_length(wanted); i++) {
-        if (const int number = list_nth_int(wanted, i))
-            binder.bind_output(number, i, whole_rows);
+    // In the scan's order, so that the layout of the rows does not depend on the plan above.
+    const int columns = list_length(castNode(CustomScan, node->ss.ps.plan)->custom_scan_tlist);
+    for (int number = 1; number <= columns; number++) {
+        for (int place = 0; place < list_length(wanted); place++) {
+            if (list_nth_int(wanted, place) == number)
+                binder.bind_output(number, place, whole_rows);
+        }
     }
     for (Column* column : binding->values)
         column->is_enum = whole_rows && type_is_enum(getBaseType(column->type));

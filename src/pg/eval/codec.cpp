@@ -18,9 +18,20 @@ Word encode_string(const char* bytes, size_t size, Word flag, StringInfo heap) {
         return make_inline(bytes, size);
     const Word word = make_heap_word(heap->len, flag);
     const auto length = static_cast<uint32_t>(size);
-    appendBinaryStringInfoNT(heap, reinterpret_cast<const char*>(&length), sizeof length);
-    appendBinaryStringInfoNT(heap, bytes, static_cast<int>(size));
+    const auto needed = static_cast<int>(sizeof length + size);
+    if (needed >= heap->maxlen - heap->len)
+        enlargeStringInfo(heap, needed);
+    std::memcpy(heap->data + heap->len, &length, sizeof length);
+    std::memcpy(heap->data + heap->len + sizeof length, bytes, size);
+    heap->len += needed;
     return word;
+}
+
+auto allocator(Buffer<char>& storage) {
+    return [&storage](size_t bytes) {
+        storage.resize(bytes);
+        return storage.data();
+    };
 }
 
 }  // namespace
@@ -50,6 +61,8 @@ Word Codec::encode_other(Datum datum, StringInfo heap) const {
         default:
             break;
     }
+    if (!VARATT_IS_EXTERNAL(bytes) && !VARATT_IS_COMPRESSED(bytes))
+        return encode_string(VARDATA_ANY(bytes), VARSIZE_ANY_EXHDR(bytes), 0, heap);
     if (!detoast_ && (VARATT_IS_EXTERNAL_ONDISK(bytes) ? !fetch_ : VARATT_IS_COMPRESSED(bytes)))
         return encode_string(bytes, VARSIZE_ANY(bytes), opaque_flag, heap);
 
@@ -60,43 +73,76 @@ Word Codec::encode_other(Datum datum, StringInfo heap) const {
     return word;
 }
 
-Datum Codec::decode_fixed(Word word) const {
-    if (storage_ == Storage::float4)
-        return Float4GetDatum(static_cast<float4>(std::bit_cast<double>(word)));
-    return word;
+void Codec::encode_stored(std::span<const Datum> datums, Word* words, size_t stride,
+                          StringInfo heap) const {
+    auto encode_all = [&](auto encode_one) {
+        for (const Datum datum : datums) {
+            *words = encode_one(datum);
+            words += stride;
+        }
+    };
+    if (storage_ == Storage::integer) {
+        encode_all([bits = unused_bits_](Datum datum) { return sign_extend(datum, bits); });
+    } else if (storage_ == Storage::varlena && std::endian::native == std::endian::little) {
+        // A tuple's header comes before its values, so the eight bytes that end with one are there.
+        encode_all([&](Datum datum) {
+            const char* value = DatumGetPointer(datum);
+            const size_t size = VARSIZE_1B(value) - VARHDRSZ_SHORT;
+            if (!VARATT_IS_1B(value) || size > max_inline_bytes)
+                return encode_other(datum, heap);
+            Word bytes = 0;
+            std::memcpy(&bytes, VARDATA_1B(value) + size - sizeof bytes, sizeof bytes);
+            return (bytes >> 8 * (max_inline_bytes - size) & ~Word{0xff}) | inline_tag(size);
+        });
+    } else {
+        encode_all([&](Datum datum) { return encode(datum, heap); });
+    }
 }
 
-// Returns where the string's bytes belong.
-char* Codec::allocate(Word word, size_t size, Datum* datum) const {
+// allocate(bytes) gives the datum's memory, and copy(target) puts the string's bytes in it.
+template <class Allocate, class Copy>
+Datum Codec::decode_string(Word word, size_t size, Allocate allocate, Copy copy) const {
     const bool opaque = !is_inline(word) && (word & opaque_flag) != 0;
     const size_t header = storage_ == Storage::varlena && !opaque ? VARHDRSZ : 0;
-    char* value = static_cast<char*>(palloc(header + size));
+    char* value = static_cast<char*>(allocate(header + size));
     if (header != 0)
         SET_VARSIZE(value, header + size);
-    *datum = PointerGetDatum(value);
-    return value + header;
+    copy(value + header);
+    return PointerGetDatum(value);
+}
+
+template <class Allocate>
+Datum Codec::decode_string(Word word, const char* heap, Allocate allocate) const {
+    if (is_inline(word)) {
+        return decode_string(word, inline_size(word), allocate,
+                             [&](char* target) { copy_inline(word, target); });
+    }
+    const std::string_view bytes = heap_string(word, heap);
+    return decode_string(word, bytes.size(), allocate,
+                         [&](char* target) { memcpy(target, bytes.data(), bytes.size()); });
 }
 
 Datum Codec::decode(Word word, const char* heap) const {
-    if (!is_string())
-        return decode_fixed(word);
-    Datum datum = 0;
-    if (is_inline(word)) {
-        copy_inline(word, allocate(word, inline_size(word), &datum));
-    } else {
-        const std::string_view bytes = heap_string(word, heap);
-        memcpy(allocate(word, bytes.size(), &datum), bytes.data(), bytes.size());
-    }
-    return datum;
+    return is_string() ? decode_string(word, heap, palloc) : decode_fixed(word);
 }
 
 Datum Codec::decode_other(Word word, Window& window) const {
     if (!is_string() || is_inline(word))
         return decode(word, nullptr);
-    Datum datum = 0;
-    char* bytes = allocate(word, call_engine([&] { return window.string_size(word); }), &datum);
-    call_engine([&] { window.copy_string(word, bytes); });
-    return datum;
+    return decode_string(
+        word, call_engine([&] { return window.string_size(word); }), palloc,
+        [&](char* target) { call_engine([&] { window.copy_string(word, target); }); });
+}
+
+Datum Codec::decode_into(Word word, const char* heap, Buffer<char>& storage) const {
+    return is_string() ? decode_string(word, heap, allocator(storage)) : decode_fixed(word);
+}
+
+Datum Codec::decode_string_into(Word word, Window& window, Buffer<char>& storage) const {
+    if (is_inline(word))
+        return decode_string(word, nullptr, allocator(storage));
+    return decode_string(word, window.string_size(word), allocator(storage),
+                         [&](char* target) { window.copy_string(word, target); });
 }
 
 }  // namespace rowmatch

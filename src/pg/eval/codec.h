@@ -1,7 +1,9 @@
 // Converts between the server's datums and the core's words (core/rows/row.h). Server code.
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <span>
 
 #include "core/rows/row.h"
 #include "pg/server.h"
@@ -31,7 +33,7 @@ class Codec {
     // A long value goes to the end of `heap`. Detoasting allocates in CurrentMemoryContext.
     Word encode(Datum datum, StringInfo heap) const {
         if (storage_ == Storage::integer)
-            return static_cast<int64_t>(datum << unused_bits_) >> unused_bits_;
+            return sign_extend(datum, unused_bits_);
         if (storage_ == Storage::varlena && VARATT_IS_1B(DatumGetPointer(datum))) {
             const char* value = DatumGetPointer(datum);
             const size_t size = VARSIZE_1B(value) - VARHDRSZ_SHORT;  // huge for a toast pointer
@@ -41,14 +43,28 @@ class Codec {
         return encode_other(datum, heap);
     }
 
+    // The same for values that lie in heap tuples. Puts the words `stride` apart.
+    void encode_stored(std::span<const Datum> datums, Word* words, size_t stride,
+                       StringInfo heap) const;
+
     // The result is in CurrentMemoryContext.
     Datum decode(Word word, const char* heap) const;
     Datum decode(Word word, Window& window) const {
         return storage_ == Storage::integer ? word : decode_other(word, window);
     }
 
-    // For a type that is not a string.
-    Datum decode_fixed(Word word) const;
+    // Engine code. A result that is passed by reference is in `storage`.
+    Datum decode_into(Word word, const char* heap, Buffer<char>& storage) const;
+    Datum decode_into(Word word, Window& window, Buffer<char>& storage) const {
+        return is_string() ? decode_string_into(word, window, storage) : decode_fixed(word);
+    }
+
+    // For a type that is not a string. Never raises.
+    Datum decode_fixed(Word word) const {
+        if (storage_ == Storage::float4)
+            return Float4GetDatum(static_cast<float4>(std::bit_cast<double>(word)));
+        return word;
+    }
 
   private:
     enum class Storage : uint8_t {
@@ -59,9 +75,18 @@ class Codec {
         fixed,
     };
 
+    static Word sign_extend(Datum datum, int unused_bits) {
+        return static_cast<int64_t>(datum << unused_bits) >> unused_bits;
+    }
+
     Word encode_other(Datum datum, StringInfo heap) const;
     Datum decode_other(Word word, Window& window) const;
-    char* allocate(Word word, size_t size, Datum* datum) const;
+    Datum decode_string_into(Word word, Window& window, Buffer<char>& storage) const;
+
+    template <class Allocate, class Copy>
+    Datum decode_string(Word word, size_t size, Allocate allocate, Copy copy) const;
+    template <class Allocate>
+    Datum decode_string(Word word, const char* heap, Allocate allocate) const;
 
     Storage storage_ = Storage::integer;
     int16 length_ = 0;

@@ -6,6 +6,7 @@
 #include "pg/plan/lowered_window.h"
 #include "pg/plan/partitionwise.h"
 #include "pg/plan/scan_plan.h"
+#include "pg/plan/subquery_scan.h"
 #include "pg/scan/node.h"
 #include "pg/settings.h"
 
@@ -170,6 +171,7 @@ void install_planner_hook() {
     RegisterCustomScanMethods(scan_methods());
     previous_hook = create_upper_paths_hook;
     create_upper_paths_hook = create_paths;
+    install_subquery_scan_hook();
 }
 
 }  // namespace rowmatch

@@ -34,20 +34,19 @@ Engine::Engine(CustomScanState* node, Binding& binding, SharedScan* shared,
       hashes_(binding.plan.hashed && observation.feed == nullptr),
       budget_(get_hash_memory_limit()),
       prepared_(binding, node->ss.ps.ps_ExprContext, kernels_setting() != KernelChoice::off),
-      reader_(static_cast<PlanState*>(linitial(node->custom_ps)), binding, prepared_.format),
+      reader_(static_cast<PlanState*>(linitial(node->custom_ps)), binding, prepared_.format,
+              statistics_.scan),
       source_(make_source(observation.feed)),
       evaluator_(&binding, node->ss.ps.ps_ExprContext,
                  {&prepared_.clause, prepared_.compiled_aggregates.get(),
                   prepared_.variable_names.data(), prepared_.within_bound, &statistics_.scan}),
       scan_(prepared_.clause, prepared_.format.order.format(), *source_,
-            {host_, evaluator_, *this, statistics_.scan, statistics_.variables}, make_options()) {
+            {host_, evaluator_, *this, statistics_.scan, statistics_.variables}, make_options()),
+      output_(binding, prepared_, scan_, kernels_setting() != KernelChoice::off) {
     evaluator_.attach(&scan_);
     binding.evaluator = &evaluator_;
     for (const BoundAggregate* aggregate : binding.aggregates)
         reset_server_aggregate(aggregate->server);
-    for (const Output* output : binding.outputs)
-        outputs_.push_back(output);
-    deferred_.reserve(outputs_.size());
 
     const Instrumentation* instrument = node->ss.ps.instrument;
     statistics_.scan.timing = instrument != nullptr && instrument->need_timer;
@@ -85,50 +84,26 @@ void Engine::load() {
     }
 }
 
-// Moves to the next row and computes the outputs that are compiled.
 inline bool Engine::advance(Datum* values, bool* nulls) {
     if (!std::exchange(loaded_, true))
         load();
     done_ = done_ || !scan_.next();
-    if (done_)
-        return false;
-
-    deferred_.clear();
-    for (size_t i = 0; i < outputs_.size(); i++) {
-        const Output& output = *outputs_[i];
-        Value value = Value::unsure();
-        if (output.kind == Output::Kind::matched)
-            value = Value::of(1);
-        else if (output.kind == Output::Kind::measure && scan_.is_unmatched())
-            value = Value::null();
-        else if (prepared_.measure_nodes[i] != no_node)
-            value = scan_.scalar().evaluate(prepared_.measure_nodes[i]);
-
-        if (value.is_unsure())
-            deferred_.push_back(&output);
-        values[output.place] = output.codec.decode_fixed(value.word);
-        nulls[output.place] = value.is_null();
-    }
-    return true;
+    if (!done_)
+        output_.compute(statistics_.scan.partitions, values, nulls);
+    return !done_;
 }
 
 bool Engine::next(Datum* values, bool* nulls) {
-    ExprContext* context = node_->ss.ps.ps_ExprContext;
-    ResetExprContext(context);
+    MemoryContext row_memory = node_->ss.ps.ps_ExprContext->ecxt_per_tuple_memory;
+    if (!row_memory->isReset || row_memory->firstchild != nullptr)
+        MemoryContextReset(row_memory);
     if (!call_engine([&] { return advance(values, nulls); }))
         return false;
-
-    MemoryContext caller = MemoryContextSwitchTo(context->ecxt_per_tuple_memory);
-    for (const Output* output : deferred_) {
-        const int i = output->place;
-        if (output->kind == Output::Kind::measure)
-            values[i] = evaluator_.evaluate(output->measure, &nulls[i]);
-        else if (output->kind == Output::Kind::value)
-            values[i] = evaluator_.column(output->index, scan_.row(), &nulls[i]);
-        else
-            values[i] = key_column(output->index, &nulls[i]);
+    if (!output_.is_complete()) {
+        MemoryContext caller = MemoryContextSwitchTo(row_memory);
+        output_.complete(evaluator_, values, nulls);
+        MemoryContextSwitchTo(caller);
     }
-    MemoryContextSwitchTo(caller);
 
     if (observer_ != nullptr) {
         observer_->output_row(*this, scan_.progress(),
@@ -144,16 +119,6 @@ const Statistics& Engine::finish() {
     statistics_.partition_processes = !exchange_ || exchange_->read_input() ? 1 : 0;
     statistics_.match_processes = !exchange_ || statistics_.scan.partitions > 0 ? 1 : 0;
     return statistics_;
-}
-
-// Server code.
-Datum Engine::key_column(int index, bool* is_null) {
-    const RowRef key = call_engine([&] { return source_->key(); });
-    *is_null = RowFormat::is_null(key, index);
-    if (*is_null)
-        return 0;
-    return binding_.keys[index]->codec.decode(prepared_.format.partition.format().word(key, index),
-                                              key.heap);
 }
 
 // A worker leaves the NOTICE to the leader, which alone knows if the statement has had one.
@@ -207,8 +172,12 @@ bool Engine::has_row(int64_t row) {
 }
 
 void Engine::partition_key(Datum* values, bool* nulls) {
-    for (int i = 0; i < binding_.keys.size(); i++)
-        values[i] = key_column(i, &nulls[i]);
+    const RowRef key = call_engine([&] { return source_->key(); });
+    const RowFormat& format = prepared_.format.partition.format();
+    for (int i = 0; i < binding_.keys.size(); i++) {
+        nulls[i] = RowFormat::is_null(key, i);
+        values[i] = nulls[i] ? 0 : binding_.keys[i]->codec.decode(format.word(key, i), key.heap);
+    }
 }
 
 void Engine::order_key(int64_t row, int count, Datum* values, bool* nulls) {

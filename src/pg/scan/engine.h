@@ -10,6 +10,7 @@
 #include "pg/eval/prepared_clause.h"
 #include "pg/scan/child_reader.h"
 #include "pg/scan/observer.h"
+#include "pg/scan/output_row.h"
 #include "pg/scan/packing.h"
 #include "pg/scan/server_host.h"
 #include "pg/scan/shared_scan.h"
@@ -23,8 +24,8 @@ class Engine final : ScanListener, ObservedRows {
     Engine(CustomScanState* node, Binding& binding, SharedScan* shared,
            const Observation& observation);
 
-    // Server code. Computes the next row, each of the binding's outputs at its place, in the
-    // node's per-tuple memory. False at the end.
+    // Server code. Computes the next row, each of the binding's outputs at its place. Values are
+    // good until the next call. False at the end.
     bool next(Datum* values, bool* nulls);
 
     // Server code. Closes the files, and gives what the run has counted.
@@ -37,7 +38,6 @@ class Engine final : ScanListener, ObservedRows {
     ScanOptions make_options() const;
     void load();
     bool advance(Datum* values, bool* nulls);
-    Datum key_column(int index, bool* is_null);
 
     void skip_degraded(Degradation kind) override;
     Resume begin_partition() override;
@@ -70,8 +70,7 @@ class Engine final : ScanListener, ObservedRows {
     std::unique_ptr<RowSource> source_;
     Evaluator evaluator_;
     Scan scan_;
-    std::vector<const Output*> outputs_;
-    std::vector<const Output*> deferred_;  // the outputs of this row that the server must compute
+    OutputRow output_;
     bool degraded_[2] = {};
     bool loaded_ = false;
     bool done_ = false;

@@ -223,6 +223,7 @@ void explain_statistics(CustomScanState* node, const ScanPlan& plan, const Stati
     if (output->verbose || output->format != EXPLAIN_FORMAT_TEXT) {
         ExplainPropertyInteger("Steps", nullptr, scan.steps, output);
         ExplainPropertyInteger("Uncompiled Tests", nullptr, scan.fallbacks, output);
+        ExplainPropertyInteger("Rows Read by Page", nullptr, scan.page_rows, output);
         ExplainPropertyInteger("Sorts", nullptr, scan.sorts, output);
         ExplainPropertyInteger("Runs", nullptr, scan.runs, output);
     }
