@@ -112,6 +112,14 @@ inline void inherit_disabled_nodes([[maybe_unused]] Path* path,
             (relation)->pgstat_info->ROWMATCH_TUPLES_RETURNED += (count); \
     } while (0)
 
+// 16 added an argument, which only affects the cost.
+extern "C" {
+#include "optimizer/pathnode.h"
+}
+#if PG_VERSION_NUM < 160000
+#define create_subqueryscan_path(r, e, s, trivial, k, o) create_subqueryscan_path(r, e, s, k, o)
+#endif
+
 // 16 made these take void pointers and sizes.
 #if PG_VERSION_NUM < 160000
 inline int FileRead(File file, void* buffer, size_t amount, off_t offset, uint32 event) {

@@ -14,6 +14,7 @@ int input_strategy = static_cast<int>(InputStrategy::automatic);
 int kernels = static_cast<int>(KernelChoice::automatic);
 int invalid_skip = 0;
 bool enable_partitionwise = true;
+bool enable_prefilter = true;
 bool enable_page_reads = true;
 
 const config_enum_entry input_strategies[] = {
@@ -67,6 +68,9 @@ void define_settings() {
            "Enables matching each partition of a table separately.", &enable_partitionwise);
     define("rowmatch.enable_page_reads", "Enables reading a table's rows a page at a time.",
            &enable_page_reads);
+    DefineCustomBoolVariable(
+        "rowmatch.enable_prefilter", "Enables reading only the partitions that can have a match.",
+        nullptr, &enable_prefilter, true, PGC_USERSET, GUC_EXPLAIN, nullptr, nullptr, nullptr);
     MarkGUCPrefixReserved("rowmatch");
 }
 
@@ -84,6 +88,10 @@ bool partitionwise_is_enabled() {
 
 bool page_reads_are_enabled() {
     return enable_page_reads;
+}
+
+bool prefilter_is_enabled() {
+    return enable_prefilter;
 }
 
 bool invalid_skip_is_error() {

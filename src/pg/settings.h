@@ -14,6 +14,7 @@ InputStrategy input_strategy_setting();
 KernelChoice kernels_setting();
 bool invalid_skip_is_error();
 bool partitionwise_is_enabled();
+bool prefilter_is_enabled();
 bool page_reads_are_enabled();
 
 }  // namespace rowmatch

@@ -4,7 +4,9 @@
 
 #include "pg/plan/cost.h"
 #include "pg/plan/lowered_window.h"
+#include "pg/plan/parameterized.h"
 #include "pg/plan/partitionwise.h"
+#include "pg/plan/prefilter.h"
 #include "pg/plan/scan_plan.h"
 #include "pg/plan/subquery_scan.h"
 #include "pg/scan/node.h"
@@ -22,6 +24,7 @@ namespace rowmatch {
 namespace {
 
 create_upper_paths_hook_type previous_hook = nullptr;
+set_rel_pathlist_hook_type previous_rel_hook = nullptr;
 
 const CustomPathMethods path_methods = {"RowMatch", make_scan_plan, nullptr};
 
@@ -135,7 +138,7 @@ void add_partitionwise_paths(const Planning& planning) {
     add_parallel_append(root, planning.output_rel, outputs);
 }
 
-void add_scan_paths(const Planning& planning) {
+void add_single_scan_paths(const Planning& planning) {
     RelOptInfo* rel = planning.output_rel;
     rel->reltarget = planning.clause.target;
     rel->consider_parallel = planning.input_rel->consider_parallel && planning.clause.parallel_safe;
@@ -145,9 +148,40 @@ void add_scan_paths(const Planning& planning) {
         add_hashed_paths(planning);
     if (strategy != InputStrategy::hash || rel->pathlist == NIL)
         add_ordered_paths(planning);
+}
+
+void add_scan_paths(const Planning& planning) {
+    add_single_scan_paths(planning);
     if (partitionwise_is_enabled() &&
         can_match_partitionwise(planning.clause.window, planning.input_rel))
         add_partitionwise_paths(planning);
+}
+
+// It finds the same matches in fewer rows. A view plans with partitionwise matching off, and must
+// see every partition.
+void add_prefiltered_path(const Planning& planning) {
+    if (!prefilter_is_enabled() || !partitionwise_is_enabled() ||
+        input_strategy_setting() == InputStrategy::ordered || !can_hash(planning.clause.window))
+        return;
+    if (Path* input = prefiltered_input(planning.root, planning.clause, planning.input_rel)) {
+        Path* path = make_path(planning, input, Input::hashed);
+        path->rows = static_cast<Path*>(linitial(planning.output_rel->pathlist))->rows;
+        add_path(planning.output_rel, path);
+    }
+}
+
+Path* make_restricted_path(PlannerInfo* root, const LoweredWindow& clause, RelOptInfo* input) {
+    RelOptInfo* rel = makeNode(RelOptInfo);
+    rel->reloptkind = RELOPT_UPPER_REL;
+    add_single_scan_paths({root, input, rel, clause});
+    set_cheapest(rel);
+    return rel->cheapest_total_path;
+}
+
+void create_rel_paths(PlannerInfo* root, RelOptInfo* rel, Index index, RangeTblEntry* entry) {
+    add_parameterized_paths(root, rel, make_restricted_path);
+    if (previous_rel_hook != nullptr)
+        previous_rel_hook(root, rel, index, entry);
 }
 
 void create_paths(PlannerInfo* root, UpperRelationKind stage, RelOptInfo* input_rel,
@@ -160,6 +194,7 @@ void create_paths(PlannerInfo* root, UpperRelationKind stage, RelOptInfo* input_
         output_rel->fdwroutine = nullptr;
         output_rel->serverid = InvalidOid;
         add_scan_paths(planning);
+        add_prefiltered_path(planning);
     }
     if (previous_hook != nullptr)
         previous_hook(root, stage, input_rel, output_rel, extra);
@@ -171,6 +206,8 @@ void install_planner_hook() {
     RegisterCustomScanMethods(scan_methods());
     previous_hook = create_upper_paths_hook;
     create_upper_paths_hook = create_paths;
+    previous_rel_hook = set_rel_pathlist_hook;
+    set_rel_pathlist_hook = create_rel_paths;
     install_subquery_scan_hook();
 }
 

@@ -1,5 +1,7 @@
 #include "pg/plan/scan_plan.h"
 
+#include "pg/plan/parameterized.h"
+#include "pg/plan/prefilter.h"
 #include "pg/plan/remote.h"
 #include "pg/scan/node.h"
 
@@ -84,11 +86,13 @@ List* make_path_private(bool hashed, const WindowClause* window, List* markers) 
     return lappend(lappend(lappend(NIL, makeBoolean(hashed)), copyObject(window)), markers);
 }
 
-Plan* make_scan_plan(PlannerInfo* root, RelOptInfo* /*rel*/, CustomPath* path, List* targets,
+Plan* make_scan_plan(PlannerInfo* root, RelOptInfo* rel, CustomPath* path, List* targets,
                      List* /*clauses*/, List* children) {
     const auto* window = list_nth_node(WindowClause, path->custom_private, path_window);
     const PointerList<FuncExpr> markers(list_nth_node(List, path->custom_private, path_markers));
     const auto* input = static_cast<const Path*>(linitial(path->custom_paths));
+    request_parameters(root, rel);
+    finish_prefilter(input, static_cast<Plan*>(linitial(children)));
 
     CustomScan* scan = makeNode(CustomScan);
     scan->methods = scan_methods();
