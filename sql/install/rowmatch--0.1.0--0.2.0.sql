@@ -4,4 +4,14 @@
 
 -- Queries.
 
+CREATE FUNCTION rowmatch._match_row_number() RETURNS bigint
+    LANGUAGE c STABLE PARALLEL SAFE SUPPORT rowmatch._support
+    AS 'MODULE_PATHNAME', 'rowmatch_marker';
+COMMENT ON FUNCTION rowmatch._match_row_number() IS 'marker for MATCH_ROW_NUMBER';
+
+CREATE FUNCTION rowmatch._match_row_number(anchor "any") RETURNS bigint
+    LANGUAGE c STABLE PARALLEL SAFE SUPPORT rowmatch._support
+    AS 'MODULE_PATHNAME', 'rowmatch_marker';
+COMMENT ON FUNCTION rowmatch._match_row_number("any") IS 'marker for MATCH_ROW_NUMBER';
+
 -- Materialized views (docs/view-internals.md).

@@ -38,6 +38,7 @@ T* copyObject(const T* node) {
 extern "C" {
 #include "catalog/pg_proc_d.h"
 #include "executor/executor.h"
+#include "optimizer/optimizer.h"
 #include "parser/analyze.h"
 #include "utils/acl.h"
 #include "utils/lsyscache.h"
@@ -79,6 +80,34 @@ using OrderingKind = int16;
 inline void run_executor_to_end(QueryDesc* query) {
     ExecutorRun(query, ForwardScanDirection, 0, true);
 }
+#endif
+
+// 16 added JSON_ARRAYAGG and JSON_OBJECTAGG, which wrap an Aggref or a WindowFunc. These give where
+// that call is, and the cast of its result, or null if `node` is something else or has none.
+#if PG_VERSION_NUM >= 160000
+inline Expr** json_aggregate_call(Node* node) {
+    auto* json = reinterpret_cast<JsonConstructorExpr*>(node);
+    const bool wraps = IsA(node, JsonConstructorExpr) &&
+                       (json->type == JSCTOR_JSON_ARRAYAGG || json->type == JSCTOR_JSON_OBJECTAGG);
+    return wraps ? &json->func : nullptr;
+}
+
+inline Node* json_aggregate_coercion(Node* node) {
+    if (json_aggregate_call(node) == nullptr)
+        return nullptr;
+    return reinterpret_cast<Node*>(castNode(JsonConstructorExpr, node)->coercion);
+}
+#else
+inline Expr** json_aggregate_call(Node* /*node*/) {
+    return nullptr;
+}
+
+inline Node* json_aggregate_coercion(Node* /*node*/) {
+    return nullptr;
+}
+
+// An argument that 16 added.
+#define flatten_join_alias_vars(root, query, node) flatten_join_alias_vars(query, node)
 #endif
 
 // For the scan.

@@ -36,6 +36,8 @@ MarkerFunction functions[] = {
     {Marker::classifier, "_classifier", 1, InvalidOid},
     {Marker::match_number, "_match_number", 0, InvalidOid},
     {Marker::match_number, "_match_number", 1, InvalidOid},
+    {Marker::row_number, "_match_row_number", 0, InvalidOid},
+    {Marker::row_number, "_match_row_number", 1, InvalidOid},
     {Marker::planned_aggregate, "_planned_aggregate", 2, InvalidOid},
     {Marker::operand, "_operand", 1, InvalidOid},
 };
@@ -85,6 +87,10 @@ Oid find_oid(Marker marker, int min_arguments) {
             OidIsValid(function.oid))
             return function.oid;
     }
+    if (marker == Marker::row_number)
+        ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+                errmsg("MATCH_ROW_NUMBER needs a later version of extension \"rowmatch\""),
+                errhint("Run ALTER EXTENSION rowmatch UPDATE."));
     ereport(ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
             errmsg("extension \"rowmatch\" is not installed in schema \"rowmatch\""));
 }

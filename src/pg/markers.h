@@ -17,13 +17,14 @@ enum class Marker : uint8_t {
     aggregate,
     classifier,
     match_number,
+    row_number,
     planned_aggregate,
     operand,
 };
 
 Oid marker_oid(Marker marker);
 
-// For classifier and match_number: the variant that takes a column, and ignores it.
+// For classifier, match_number and row_number: the variant that takes a column, and ignores it.
 Oid anchored_marker_oid(Marker marker);
 
 // The marker that a FuncExpr or WindowFunc calls; none for any other node.

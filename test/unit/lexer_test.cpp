@@ -26,8 +26,12 @@ TEST(Lexer, SkipsComments) {
     EXPECT_EQ(split("a*/*/ */+"), (Spellings{"a", "*", "+"}));
 }
 
-TEST(Lexer, SkipsOnlyALeadingByteOrderMark) {
-    EXPECT_EQ(split("\xEF\xBB\xBFx \xEF\xBB\xBFy"), (Spellings{"x", "\xEF\xBB\xBFy"}));
+TEST(Lexer, TakesUnicodeSpacesForSpaces) {
+    EXPECT_EQ(split("\uFEFFx\u00A0y\u200Bz \u200D 1\u3000'\u00A0' \"\u00A0\""),
+              (Spellings{"x", "y", "z", "1", "'\u00A0'", "\"\u00A0\""}));
+    EXPECT_EQ(split("x\u200Cy"), Spellings{"x\u200Cy"});
+    EXPECT_EQ(tokenize("x\xA0y", {.utf8 = false, .latin = true}).size(), 3);
+    EXPECT_EQ(tokenize("x\xA0y", {.utf8 = false}).size(), 2);
 }
 
 TEST(Lexer, KeepsEachKindOfStringWhole) {

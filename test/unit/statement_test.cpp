@@ -75,7 +75,7 @@ TEST(Statement, SplitsAClauseIntoItsExpressions) {
         parts_of("PARTITION BY p, q % 2 AS r ORDER BY x DESC, y USING ~<~ MEASURES f(a, b) m, "
                  "ARRAY[1, 2] AS n, max(d) day PATTERN (a{$7} b{$3,$7}) WITHIN 5 "
                  "SUBSET u = (a) DEFINE a AS x IS DISTINCT FROM y, b AS z OPTIONS ()"),
-        ", ( p ) , ( q % 2 ) AS r , f(a, b) m , ARRAY[1, 2] AS n , max(d) AS day , ( $7 ) , "
+        ", ( p ) , ( q % 2 ) AS r , f( a , b ) m , ARRAY[1, 2] AS n , max(d) AS day , ( $7 ) , "
         "( $3 ) , ( 5 ) , ( x IS DISTINCT FROM y ) , ( z ) FROM t ORDER BY x DESC , "
         "y USING ~<~");
     EXPECT_EQ(parse_statement(with_clause("PATTERN (a{$7} b{$3,$7})"), {}).clauses.at(0).spec_text,

@@ -58,6 +58,8 @@ class Scan {
     // The input row that it stands for: under ONE ROW PER MATCH, the one at which the match starts.
     // In the window form, match() is empty for an unmatched row.
     int64_t row() const { return row_; }
+    // The row whose attempt gave it. Under SEEK, or if it is unmatched, that is the row itself.
+    int64_t first_row() const { return unmatched_ || clause_.spec.frame ? row_ : match_.begin(); }
     bool is_unmatched() const { return unmatched_; }
     Progress progress() const;
 

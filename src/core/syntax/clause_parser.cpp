@@ -33,18 +33,31 @@ void renumber_parameters(Pattern& pattern, const std::vector<int>& numbers) {
         renumber_parameters(child, numbers);
 }
 
+// ORDER BY x USING ~<~
+bool ends_sort_operator(const Tokens& tokens, size_t i) {
+    while (tokens[i - 1].kind == Token::Kind::symbol && tokens[i - 1].end == tokens[i].begin)
+        i--;
+    return tokens.is(i - 1, "USING");
+}
+
 class ClauseParser {
   public:
-    ClauseParser(const Tokens& tokens, ClauseSite site)
-        : tokens_(tokens), cursor_{tokens, site.input.end + 2}, close_(site.end - 1) {}
+    ClauseParser(const Tokens& tokens, TokenRange body, bool is_window)
+        : tokens_(tokens), cursor_{tokens, body.begin}, close_(body.end), is_window_(is_window) {}
 
     ParsedClause run() {
+        if (is_window_ && sees_window_name())
+            cursor_.at++;
         parse_keys();
+        clause_.keys_end = cursor_.at;
         if (cursor_.accept("MEASURES"))
             clause_.measures = parse_list(true);
 
         SpecParser spec(cursor_, defines_not());
-        spec.parse_through_pattern();
+        if (is_window_)
+            spec.parse_window_through_pattern();
+        else
+            spec.parse_through_pattern();
         if (cursor_.sees("WITHIN"))
             parse_within();
         else if (spec.absence_position() >= 0)
@@ -70,6 +83,13 @@ class ClauseParser {
     }
 
   private:
+    // Of the window whose keys this one copies.
+    bool sees_window_name() const {
+        return tokens_.is_name(cursor_.at) &&
+               !tokens_.is_one_of(
+                   cursor_.at, "PARTITION ORDER MEASURES ROWS RANGE GROUPS AFTER PATTERN DEFINE");
+    }
+
     bool defines_not() const {
         for (size_t i = cursor_.at; i < close_; i = tokens_.after(i)) {
             if (tokens_.is_one_of(i - 1, "DEFINE ,") && tokens_.is(i + 1, "AS") &&
@@ -95,6 +115,10 @@ class ClauseParser {
     }
 
     void parse_within() {
+        if (is_window_)
+            throw Error(sqlstate::feature_not_supported, "cannot use WITHIN in a window",
+                        cursor_.position(),
+                        "End the frame at n FOLLOWING, or compare with FIRST(key) in DEFINE.");
         if (clause_.order_keys.empty())
             throw Error(sqlstate::syntax_error, "WITHIN requires ORDER BY", cursor_.position());
         cursor_.expect("WITHIN");
@@ -105,7 +129,7 @@ class ClauseParser {
         std::vector<int> numbers;
         for (const Parameter& parameter : parameters) {
             numbers.push_back(parameter.number);
-            clause_.bounds.push_back({{parameter.token, parameter.token + 1}, parameter.kind});
+            clause_.bounds.push_back({parameter.tokens, parameter.kind});
         }
         renumber_parameters(clause_.spec.pattern, numbers);
         if (clause_.spec.frame)
@@ -177,9 +201,9 @@ class ClauseParser {
                    !tokens_.is(i - 1, "COLLATION FOR");
         if (begins_part(i))
             return true;
-        if (i == begin || !ends_operand(i - 1))
+        if (i == begin || !ends_operand(tokens_, i - 1))
             return false;
-        if (cursor_.sees("PATTERN (") || cursor_.sees("OPTIONS ("))
+        if (cursor_.sees("PATTERN (") || cursor_.sees("OPTIONS (") || begins_frame(i))
             return true;
         return !labelled && tokens_.is_one_of(i, "MEASURES WITHIN SUBSET DEFINE PATTERN") &&
                !cursor_.sees("WITHIN GROUP");
@@ -196,33 +220,40 @@ class ClauseParser {
             return tokens_.is(i + 2, tokens_.is(i, "DEFINE") ? "AS" : "= (") &&
                    !tokens_.is_one_of(i + 1, "ISNULL NOTNULL END");
         return tokens_.is(i, "PARTITION BY") || tokens_.is(i, "ONE ROW") ||
-               tokens_.is(i, "ALL ROWS") || tokens_.is(i, "AFTER MATCH");
+               tokens_.is(i, "ALL ROWS") || tokens_.is(i, "ALL ROW PER") ||
+               tokens_.is(i, "ONE ROWS PER") || tokens_.is(i, "AFTER MATCH");
     }
 
-    bool ends_operand(size_t i) const {
-        if (tokens_[i].kind == Token::Kind::symbol)
-            return tokens_.is_one_of(i, ") ]") || tokens_.is(i - 1, ". *") || ends_sort_operator(i);
-        return tokens_.is_label(i) ||
-               !(tokens_.is_one_of(i, before_operand) || tokens_.is(i - 2, "AT TIME ZONE"));
-    }
-
-    // ORDER BY x USING ~<~
-    bool ends_sort_operator(size_t i) const {
-        while (tokens_[i - 1].kind == Token::Kind::symbol && tokens_[i - 1].end == tokens_[i].begin)
-            i--;
-        return tokens_.is(i - 1, "USING");
+    bool begins_frame(size_t i) const {
+        return is_window_ && clause_.spec.variables.empty() &&
+               tokens_.is_one_of(i, "ROWS RANGE GROUPS") &&
+               (tokens_.is_one_of(i + 1, "BETWEEN CURRENT UNBOUNDED") ||
+                tokens_.is_one_of(i + 2, "PRECEDING FOLLOWING"));
     }
 
     const Tokens& tokens_;
     Cursor cursor_;
     size_t close_;
+    bool is_window_;
     ParsedClause clause_;
 };
 
 }  // namespace
 
-ParsedClause parse_clause(const Tokens& tokens, ClauseSite site) {
-    return ClauseParser(tokens, site).run();
+ParsedClause parse_clause(const Tokens& tokens, TokenRange body) {
+    return ClauseParser(tokens, body, false).run();
+}
+
+ParsedClause parse_window(const Tokens& tokens, TokenRange body) {
+    return ClauseParser(tokens, body, true).run();
+}
+
+bool ends_operand(const Tokens& tokens, size_t i) {
+    if (tokens[i].kind == Token::Kind::symbol)
+        return tokens.is_one_of(i, ") ]") || tokens.is(i - 1, ". *") ||
+               ends_sort_operator(tokens, i);
+    return tokens.is_label(i) ||
+           !(tokens.is_one_of(i, before_operand) || tokens.is(i - 2, "AT TIME ZONE"));
 }
 
 }  // namespace rowmatch

@@ -1,4 +1,5 @@
-// Parses one MATCH_RECOGNIZE clause. Expressions are only delimited: the server parses them.
+// Parses one MATCH_RECOGNIZE clause, or one window with a row pattern. Expressions are only
+// delimited: the server parses them.
 #pragma once
 
 #include <optional>
@@ -7,7 +8,6 @@
 
 #include "core/pattern.h"
 #include "core/syntax/spec_parser.h"
-#include "core/syntax/table_finder.h"
 
 namespace rowmatch {
 
@@ -34,9 +34,14 @@ struct ParsedClause {
     std::vector<BoundExpression> bounds;
     std::optional<TokenRange> within;
     std::vector<Definition> definitions;
+    size_t keys_end = 0;  // the token after PARTITION BY and ORDER BY
 };
 
-// Throws Error.
-ParsedClause parse_clause(const Tokens& tokens, ClauseSite site);
+// These throw Error. `body` is what stands inside the parentheses.
+ParsedClause parse_clause(const Tokens& tokens, TokenRange body);
+ParsedClause parse_window(const Tokens& tokens, TokenRange body);
+
+// Whether an expression can end with token `i`.
+bool ends_operand(const Tokens& tokens, size_t i);
 
 }  // namespace rowmatch

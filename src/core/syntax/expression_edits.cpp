@@ -36,17 +36,6 @@ Semantics semantics_at(const Tokens& tokens, TokenRange expression) {
     return Semantics::unspecified;
 }
 
-// The same name, in a form that is no keyword. Only ASCII words can be keywords.
-std::string as_plain_name(const Tokens& tokens, size_t i) {
-    std::string name(tokens.spelling(i));
-    if (tokens[i].kind != Token::Kind::word ||
-        std::any_of(name.begin(), name.end(), [](char c) { return (c & 0x80) != 0; }))
-        return name;
-    for (char& c : name)
-        c = static_cast<char>(c >= 'A' && c <= 'Z' ? c + 32 : c);
-    return quote_name(name);
-}
-
 bool is_variable(const Tokens& tokens, size_t i, const PatternSpec& spec) {
     return tokens.is_name(i) && is_variable_or_subset(spec, tokens.variable(i));
 }
@@ -57,6 +46,17 @@ bool is_qualified_column(const Tokens& tokens, size_t i, const PatternSpec& spec
 }
 
 }  // namespace
+
+// Only ASCII words can be keywords.
+std::string as_plain_name(const Tokens& tokens, size_t i) {
+    std::string name(tokens.spelling(i));
+    if (tokens[i].kind != Token::Kind::word ||
+        std::any_of(name.begin(), name.end(), [](char c) { return (c & 0x80) != 0; }))
+        return name;
+    for (char& c : name)
+        c = static_cast<char>(c >= 'A' && c <= 'Z' ? c + 32 : c);
+    return quote_name(name);
+}
 
 Edit find_edit(const Tokens& tokens, TokenRange expression, const PatternSpec& spec,
                bool in_subquery) {
@@ -80,6 +80,8 @@ Edit find_edit(const Tokens& tokens, TokenRange expression, const PatternSpec& s
     }
     if (semantics != Semantics::unspecified)
         return {i + 1, i, std::string(tokens.spelling(i)), {0, semantics, {}}};
+    if (is_variable(tokens, i, spec) && !tokens.is_one_of(i + 1, "( ."))
+        return {i + 1, i, std::string(tokens.spelling(i)), {0, {}, {}, tokens.variable(i)}};
     return {};
 }
 

@@ -17,6 +17,9 @@ struct Edit {
     Annotation annotation;    // but for its offset
 };
 
+// The name at token `i`, in a form that is no keyword.
+std::string as_plain_name(const Tokens& tokens, size_t i);
+
 // The edit that begins at `expression.begin`. Throws Error.
 Edit find_edit(const Tokens& tokens, TokenRange expression, const PatternSpec& spec,
                bool in_subquery);

@@ -6,6 +6,7 @@
 #include <climits>
 
 #include "core/error.h"
+#include "core/syntax/pasted.h"
 #include "core/syntax/unicode.h"
 
 namespace rowmatch {
@@ -13,7 +14,10 @@ namespace {
 
 using Kind = Token::Kind;
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+// Words after which "pattern (" is a call of a function, or the name of a table.
+constexpr std::string_view before_call =
+    " SELECT DISTINCT FROM JOIN LATERAL WITH WHERE HAVING ON BY AS AND OR NOT CASE WHEN THEN ELSE "
+    "LIKE ILIKE TO BETWEEN MEASURES ";
 
 bool is_digit(char c) {
     return c >= '0' && c <= '9';
@@ -33,14 +37,14 @@ bool is_space(char c) {
 
 class Lexer {
   public:
-    Lexer(std::string_view text, LexerOptions options) : text_(text), options_(options) {
-        if (options.utf8 && text.starts_with(byte_order_mark))
-            at_ = byte_order_mark.size();
-    }
+    Lexer(std::string_view text, LexerOptions options) : text_(text), options_(options) {}
 
-    Token next() {
+    Token next(bool in_pattern) {
         skip_blanks();
         begin_ = at_;
+        in_pattern_ = in_pattern;
+        if (peek() == '`' || (peek() & 0x80) != 0)
+            check_not_lookalike(text_.substr(at_), options_, static_cast<int>(at_));
         const Kind kind = scan();
         return {kind, static_cast<int>(begin_), static_cast<int>(at_)};
     }
@@ -50,6 +54,16 @@ class Lexer {
 
     char peek(size_t ahead = 0) const {
         return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0';
+    }
+
+    size_t wide_space(size_t ahead, bool in_word) const {
+        if ((peek(ahead) & 0x80) == 0)
+            return 0;
+        return wide_space_length(text_.substr(at_ + ahead), options_, in_word);
+    }
+
+    bool sees_letter_or_digit(size_t ahead = 0) const {
+        return is_digit(peek(ahead)) || (is_letter(peek(ahead)) && wide_space(ahead, true) == 0);
     }
 
     [[noreturn]] void unterminated(const char* what) const {
@@ -71,10 +85,14 @@ class Lexer {
     }
 
     void skip_blanks() {
-        skip_spaces_and_line_comments();
-        while (peek() == '/' && peek(1) == '*') {
-            skip_block_comment();
+        for (;;) {
             skip_spaces_and_line_comments();
+            if (peek() == '/' && peek(1) == '*')
+                skip_block_comment();
+            else if (const size_t length = wide_space(0, false); length > 0)
+                at_ += length;
+            else
+                return;
         }
     }
 
@@ -122,14 +140,14 @@ class Lexer {
     }
 
     Kind scan_word() {
-        while (is_letter(peek()) || is_digit(peek()) || peek() == '$')
+        while (sees_letter_or_digit() || peek() == '$')
             at_++;
         return Kind::word;
     }
 
     // Takes in more than is valid, which the server then refuses.
     Kind scan_number() {
-        while (is_digit(peek()) || is_letter(peek()) || peek() == '.')
+        while (sees_letter_or_digit() || peek() == '.')
             at_++;
         return Kind::number;
     }
@@ -199,9 +217,9 @@ class Lexer {
             return Kind::parameter;
         }
         size_t length = 0;
-        while (is_letter(peek(length)) || is_digit(peek(length)))
+        while (sees_letter_or_digit(length))
             length++;
-        if (peek(length) != '$')
+        if (peek(length) != '$' || in_pattern_)
             return Kind::symbol;
         const std::string_view tag = text_.substr(begin_, length + 2);
         const size_t closing = text_.find(tag, begin_ + tag.size());
@@ -215,7 +233,22 @@ class Lexer {
     LexerOptions options_;
     size_t begin_ = 0;
     size_t at_ = 0;
+    bool in_pattern_ = false;
 };
+
+// Whether the last of the tokens is the parenthesis of a clause's PATTERN.
+bool opens_pattern(std::string_view text, const std::vector<Token>& tokens) {
+    auto back = [&](size_t n) {
+        const Token& token = tokens[tokens.size() - 1 - n];
+        return to_upper(text.substr(token.begin, std::min(token.end - token.begin, 16)), false);
+    };
+    if (tokens.size() < 4 || back(1) != "PATTERN")
+        return false;
+    const std::string before = back(2);
+    if (tokens[tokens.size() - 3].kind == Kind::symbol)
+        return before == ")" || before == "]" || (before == "(" && back(3) == "MATCH_RECOGNIZE");
+    return before_call.find(' ' + before + ' ') == std::string_view::npos;
+}
 
 // `spelling` starts at the opening quote.
 std::string unquote(std::string_view spelling) {
@@ -235,8 +268,14 @@ std::vector<Token> tokenize(std::string_view text, LexerOptions options) {
         throw Error(sqlstate::program_limit_exceeded, "query text is too long");
     Lexer lexer(text, options);
     std::vector<Token> tokens;
+    int pattern_depth = 0;
     do {
-        tokens.push_back(lexer.next());
+        const Token& token = tokens.emplace_back(lexer.next(pattern_depth > 0));
+        const char symbol = token.kind == Kind::symbol ? text[token.begin] : '\0';
+        if (symbol == '(' && (pattern_depth > 0 || opens_pattern(text, tokens)))
+            pattern_depth++;
+        else if (symbol == ')' && pattern_depth > 0)
+            pattern_depth--;
     } while (tokens.back().kind != Kind::end);
     return tokens;
 }

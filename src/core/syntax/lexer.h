@@ -1,5 +1,6 @@
 // Splits SQL text where PostgreSQL would, so that nothing inside a comment, a string or a quoted
 // name is taken for syntax. Operators come one character to a token, as patterns need them.
+// Unlike PostgreSQL, it takes Unicode's spaces for spaces, and $$ in a PATTERN for two anchors.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +12,8 @@ namespace rowmatch {
 
 struct LexerOptions {
     bool standard_conforming_strings = true;
-    bool utf8 = true;  // else bytes above 127 are letters without case
+    bool utf8 = true;    // else bytes above 127 are letters without case
+    bool latin = false;  // one byte to a character, and 0xA0 is the no-break space
 };
 
 struct Token {

@@ -91,11 +91,23 @@ void SpecParser::parse_frame() {
     Bound& following = spec_.frame.emplace().following;
     if (!has_end || cursor_.accept("CURRENT ROW"))
         following = {0};
-    else if (!(cursor_.accept("UNBOUNDED") || parse_bound(following, BoundKind::frame)) ||
+    else if (!(cursor_.accept("UNBOUNDED") || parse_frame_offset(following)) ||
              !cursor_.accept("FOLLOWING"))
-        refuse("must end at CURRENT ROW, or at UNBOUNDED, an integer or a parameter FOLLOWING");
+        refuse("must end at CURRENT ROW or a FOLLOWING row");
     if (!cursor_.accept("EXCLUDE NO OTHERS") && cursor_.sees("EXCLUDE"))
         refuse("cannot use EXCLUDE");
+}
+
+bool SpecParser::parse_frame_offset(Bound& bound) {
+    const size_t begin = cursor_.at;
+    if (cursor_.tokens.is(begin + 1, "FOLLOWING") && parse_bound(bound, BoundKind::frame))
+        return true;
+    while (cursor_.at < cursor_.tokens.size() &&
+           !cursor_.tokens.is_one_of(cursor_.at, "FOLLOWING PRECEDING PATTERN )"))
+        cursor_.at = cursor_.tokens.after(cursor_.at);
+    bound = {0, -1};  // a number that no $n has
+    parameters_.push_back({bound.parameter, {begin, cursor_.at}, BoundKind::frame});
+    return cursor_.at > begin;
 }
 
 void SpecParser::parse_stored_options() {
@@ -152,10 +164,15 @@ Pattern SpecParser::anchor(Kind kind, int position) const {
 }
 
 void SpecParser::parse_rows_per_match() {
+    auto expect_rest = [&](const char* words) {
+        if (!cursor_.accept(words))
+            cursor_.tokens.syntax_error(cursor_.at,
+                                        "Write ONE ROW PER MATCH or ALL ROWS PER MATCH.");
+    };
     if (cursor_.accept("ONE")) {
-        cursor_.expect("ROW PER MATCH");
+        expect_rest("ROW PER MATCH");
     } else if (cursor_.accept("ALL")) {
-        cursor_.expect("ROWS PER MATCH");
+        expect_rest("ROWS PER MATCH");
         spec_.rows_per_match = RowsPerMatch::all_show_empty;
         if (cursor_.accept("SHOW")) {
             cursor_.expect("EMPTY MATCHES");
@@ -406,7 +423,7 @@ void SpecParser::note_parameter(int number, BoundKind kind) {
         return;
     if (std::ssize(parameters_) == max_parameters)
         throw_too_many("a pattern", max_parameters, "parameters", cursor_.position());
-    parameters_.push_back({number, cursor_.at, kind});
+    parameters_.push_back({number, {cursor_.at, cursor_.at + 1}, kind});
 }
 
 int find_variable(const PatternSpec& spec, std::string_view name) {

@@ -13,10 +13,10 @@ namespace rowmatch {
 // What a parameter stands for.
 enum class BoundKind : uint8_t { repeat, frame, option };
 
-// A $n that is a bound.
+// A bound that is $n or, at the end of a frame, an expression.
 struct Parameter {
     int number;
-    size_t token;
+    TokenRange tokens;
     BoundKind kind;
 };
 
@@ -45,6 +45,7 @@ class SpecParser {
   private:
     void parse_rows_per_match();
     void parse_frame();
+    bool parse_frame_offset(Bound& bound);
     void parse_skip();
     void parse_pattern();
     bool sees_not() const { return !not_is_variable_ && cursor_.sees("NOT"); }

@@ -136,7 +136,7 @@ const char* all_rows_option(RowsPerMatch rows) {
 void bind_bound(Bound& bound, BoundKind kind, std::span<const int64_t> values) {
     if (bound.parameter == 0)
         return;
-    if (bound.parameter > std::ssize(values))
+    if (bound.parameter < 0 || bound.parameter > std::ssize(values))
         throw Error(sqlstate::invalid_parameter_value,
                     name_of(kind) + (' ' + format_bound(bound)) + " has no value");
     check_bound(values[bound.parameter - 1], kind, -1);

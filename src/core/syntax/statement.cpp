@@ -8,15 +8,20 @@
 
 #include "core/error.h"
 #include "core/syntax/clause_parser.h"
+#include "core/syntax/dialects.h"
 #include "core/syntax/expression_edits.h"
 #include "core/syntax/spec_text.h"
 #include "core/syntax/table_finder.h"
+#include "core/syntax/window_finder.h"
 
 namespace rowmatch {
 namespace {
 
 // Names that the server's grammar takes only after AS, and other systems without.
 constexpr std::string_view labels_needing_as = "YEAR MONTH DAY HOUR MINUTE SECOND";
+
+// Windows whose patterns take more bytes than this are not looked at to see if they are the same.
+constexpr size_t max_compared = 10'000;
 
 // The tokens of the one SELECT, without semicolons.
 TokenRange find_select(const Tokens& tokens) {
@@ -40,18 +45,34 @@ class Rewriter {
     Statement run() {
         const TokenRange select = find_select(tokens_);
         tables_ = find_tables(tokens_);
-        for (const ClauseSite& site : tables_.clauses) {
+        windows_ = find_windows(tokens_);
+        for (const ClauseSite& clause : tables_.clauses)
+            sites_.push_back({clause.input, {clause.input.end + 2, clause.end - 1}});
+        for (const TokenRange body : windows_.definitions)
+            sites_.push_back({{}, body});
+        std::sort(sites_.begin(), sites_.end(),
+                  [](const Site& a, const Site& b) { return a.body.end < b.body.end; });
+        for (const Site& site : sites_)
             write_clause(site);
-            written_[site.input.begin] = result_.clauses.size() - 1;
-        }
+        result_.has_windows = !windows_.definitions.empty();
+        result_.advice = find_advice(tokens_);
         copy(select);
         make_up(";", select.end);
         return std::move(result_);
     }
 
   private:
-    void write_clause(ClauseSite site) {
-        ParsedClause parsed = parse_clause(tokens_, site);
+    struct Site {
+        bool is_window() const { return input.empty(); }
+
+        TokenRange input;
+        TokenRange body;
+    };
+
+    void write_clause(const Site& site) {
+        ParsedClause parsed = (site.is_window() ? parse_window : parse_clause)(tokens_, site.body);
+        if (site.is_window())
+            parsed.partition_keys.clear();
         ClauseSyntax& clause = result_.clauses.emplace_back();
         clause.spec = std::move(parsed.spec);
         clause.spec_text = format_spec(clause.spec);
@@ -59,7 +80,7 @@ class Rewriter {
         clause.measures = static_cast<int>(parsed.measures.size());
         clause.has_within = parsed.within.has_value();
 
-        last_ = site.input.end;
+        last_ = site.is_window() ? parsed.keys_end : site.input.end;
         make_up("SELECT NULL", last_);
         for (const PartitionKey& key : parsed.partition_keys) {
             write_item(key.expression, nullptr);
@@ -77,13 +98,20 @@ class Rewriter {
             clause.defined.push_back(definition.variable);
             write_item(definition.condition, &clause);
         }
+        if (!site.is_window())
+            write_input(site.input, parsed.order_keys);
+        make_up(";", last_);
+        written_[site.is_window() ? parsed.keys_end : site.input.begin] =
+            result_.clauses.size() - 1;
+    }
+
+    void write_input(TokenRange input, const std::vector<TokenRange>& order_keys) {
         make_up("FROM", last_);
-        copy(site.input);
-        for (const TokenRange& key : parsed.order_keys) {
-            make_up(&key == &parsed.order_keys.front() ? "ORDER BY" : ",", last_);
+        copy(input);
+        for (const TokenRange& key : order_keys) {
+            make_up(&key == &order_keys.front() ? "ORDER BY" : ",", last_);
             copy(key);
         }
-        make_up(";", last_);
     }
 
     // The parentheses keep a stray word from passing as a label.
@@ -115,11 +143,9 @@ class Rewriter {
             if (scope != nullptr && i >= subquery_end && opens_query(tokens_, i))
                 subquery_end = tokens_.after(i);
             if (const auto inner = written_.find(i); inner != written_.end())
-                i = write_placeholder(inner->second);
-            else if (scope != nullptr)
-                i = copy_edited({i, range.end}, *scope, i < subquery_end);
+                i = write_placeholder(inner->second, i);
             else
-                copy_token(i++);
+                i = copy_edited({i, range.end}, scope, i < subquery_end);
             if (tables_.parenthesized.contains(i - 1))
                 make_up("SELECT * FROM", i);
             // Before version 16 the server wants an alias on every subquery.
@@ -129,34 +155,61 @@ class Rewriter {
         last_ = range.end;
     }
 
-    size_t write_placeholder(size_t index) {
+    size_t write_frame(ClauseSyntax& clause, TokenRange pattern) {
+        std::string spelling;
+        for (size_t i = pattern.begin; i < pattern.end && spelling.size() < max_compared; i++)
+            spelling.append(tokens_.spelling(i)).append(" ");
+        if (spelling.size() >= max_compared)
+            spelling = std::to_string(pattern.begin);
+        const size_t number = frames_.emplace(std::move(spelling), frames_.size()).first->second;
+        make_up("ROWS (SELECT " + std::to_string(number) + " WHERE", pattern.begin);
+        clause.filter_offset =
+            make_up(std::string(placeholder_name) + ") PRECEDING", pattern.begin);
+        return pattern.end;
+    }
+
+    // Of the clause that begins at token `i`.
+    size_t write_placeholder(size_t index, size_t i) {
         ClauseSyntax& clause = result_.clauses[index];
-        const ClauseSite site = tables_.clauses[index];
+        const Site& site = sites_[index];
+        if (site.is_window())
+            return write_frame(clause, {i, site.body.end});
         make_up("(SELECT", site.input.begin);
         clause.columns_offset = make_up(std::string(placeholder_name) + ".* WHERE", site.input.end);
         clause.filter_offset = make_up(std::string(placeholder_name) + ")", site.input.end);
-        return site.end;
+        return site.body.end + 1;
     }
 
-    size_t copy_edited(TokenRange rest, ClauseSyntax& scope, bool in_subquery) {
-        Edit edit = find_edit(tokens_, rest, scope.spec, in_subquery);
+    size_t copy_edited(TokenRange rest, ClauseSyntax* scope, bool in_subquery) {
+        const size_t i = rest.begin;
+        if (windows_.measure_uses.contains(i)) {
+            make_up(as_plain_name(tokens_, i) + '(' + placeholder_name + ')', i);
+            return i + 1;
+        }
+        if (const Edit edit = find_interval_edit(tokens_, i); !edit.replacement.empty()) {
+            make_up(edit.replacement, edit.name);
+            return edit.end;
+        }
+        Edit edit = scope != nullptr ? find_edit(tokens_, rest, scope->spec, in_subquery) : Edit{};
         if (edit.replacement.empty()) {
-            copy_token(rest.begin);
-            return rest.begin + 1;
+            copy_token(i);
+            return i + 1;
         }
         edit.annotation.offset = make_up(edit.replacement, edit.name);
-        scope.annotations.push_back(std::move(edit.annotation));
+        scope->annotations.push_back(std::move(edit.annotation));
         return edit.end;
     }
 
-    // Neighbours keep what lies between them, since an operator is several tokens here.
+    // Neighbours keep what lies between them, since an operator is several tokens here. Outside
+    // ASCII that is spaces and comments, and the server would take the spaces for letters.
     void copy_token(size_t i) {
-        int begin = tokens_[i].begin;
-        if (i == next_in_piece_)
-            begin = tokens_[i - 1].end;
-        else
-            start_piece({begin});
-        result_.text += tokens_.text().substr(begin, tokens_[i].end - begin);
+        if (i == next_in_piece_) {
+            for (int at = tokens_[i - 1].end; at < tokens_[i].begin; at++)
+                result_.text += (tokens_.text()[at] & 0x80) != 0 ? ' ' : tokens_.text()[at];
+        } else {
+            start_piece({tokens_[i].begin});
+        }
+        result_.text += tokens_.spelling(i);
         result_.has_recursive_with |= tokens_.is(i, "WITH RECURSIVE");
         next_in_piece_ = i + 1;
     }
@@ -177,8 +230,11 @@ class Rewriter {
 
     const Tokens& tokens_;
     Tables tables_;
+    Windows windows_;
+    std::vector<Site> sites_;  // for each of result_.clauses
     Statement result_;
-    std::map<size_t, size_t> written_;  // the outermost clause so far whose input begins at a token
+    std::map<size_t, size_t> written_;  // the outermost clause so far that begins at a token
+    std::map<std::string, size_t> frames_;
     size_t next_in_piece_ = SIZE_MAX;
     size_t last_ = 0;  // the token after the last range copied
     int aliases_ = 0;

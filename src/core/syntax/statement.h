@@ -8,6 +8,10 @@
 // and leave a placeholder behind: (SELECT _clause.* WHERE _clause). The text holds those statements
 // in the order of `clauses`, inner ones first, and then what is left of the user's. What the
 // server's grammar has no room for is taken out of the expressions and kept in annotations.
+//
+// A window with a row pattern keeps its PARTITION BY and ORDER BY. The rest moves to a statement
+// with no keys and no FROM, and leaves a frame behind: ROWS (SELECT n WHERE _clause) PRECEDING,
+// where n is the same for patterns that are written alike. "m OVER" becomes "m(_clause) OVER".
 #pragma once
 
 #include <cstdint>
@@ -30,6 +34,7 @@ struct Annotation {
     int offset = 0;
     Semantics semantics = Semantics::unspecified;
     std::string variable;  // the A of A.x, count(A.*) or CLASSIFIER(A), else empty
+    std::string row_of{};  // for a lone word that is a variable's name, and may be no column's
 };
 
 struct ClauseSyntax {
@@ -43,8 +48,15 @@ struct ClauseSyntax {
     bool has_within = false;
     std::vector<std::string> defined;     // the variable of each condition
     std::vector<Annotation> annotations;  // by offset
-    int columns_offset = 0;               // of the placeholder's two column references
-    int filter_offset = 0;
+    int columns_offset = -1;              // of the placeholder's column references
+    int filter_offset = -1;
+};
+
+// What to tell the user if the server refuses the token at `offset` in the user's text.
+struct Advice {
+    int offset;
+    std::string message;  // in place of the server's, unless empty
+    std::string hint;
 };
 
 // Where a byte of the rewritten text came from.
@@ -65,7 +77,9 @@ struct Statement {
 
     std::string text;
     std::vector<ClauseSyntax> clauses;
+    std::vector<Advice> advice;
     bool has_recursive_with = false;
+    bool has_windows = false;   // among `clauses`
     std::vector<Piece> pieces;  // by offset
 };
 

@@ -12,6 +12,7 @@ extern "C" {
 #include "catalog/pg_type.h"
 #include "executor/executor.h"
 #include "nodes/makefuncs.h"
+#include "optimizer/optimizer.h"
 #include "utils/lsyscache.h"
 }
 
@@ -42,6 +43,7 @@ class Binder {
     void bind_output(int number, int place, bool from_values);
 
   private:
+    Node* input_expression(int input) const;
     Column* make_column(int input) const;
     int value_column(int input);
     Expression* bind(void* expression, Scope scope);
@@ -64,10 +66,14 @@ class Binder {
     bool read_match_number_ = false;
 };
 
-Column* Binder::make_column(int input) const {
+Node* Binder::input_expression(int input) const {
     const auto* scan = castNode(CustomScan, node_->ss.ps.plan);
-    const auto* expression =
-        reinterpret_cast<Node*>(list_nth_node(TargetEntry, scan->custom_scan_tlist, input)->expr);
+    return reinterpret_cast<Node*>(
+        list_nth_node(TargetEntry, scan->custom_scan_tlist, input)->expr);
+}
+
+Column* Binder::make_column(int input) const {
+    const Node* expression = input_expression(input);
     const Oid type = exprType(expression);
     return palloc_copy(Column{input, list_nth_int(binding_->plan.child_columns, input) - 1, type,
                               exprTypmod(expression), exprCollation(expression), Codec(type)});
@@ -113,8 +119,11 @@ Node* Binder::make_operand(const Node* original, Operand::Kind kind, int index) 
 Node* Binder::replace_markers(Node* node, Binder* self) {
     using Kind = Operand::Kind;
     if (node != nullptr && IsA(node, Var)) {
-        self->require(Scope::row);
+        // The server takes a call of random() for the key ORDER BY random(), but it is another.
         const int input = castNode(Var, node)->varattno - 1;
+        if (Node* key = self->input_expression(input); !IsA(key, Const) && !contain_var_clause(key))
+            return copyObject(key);
+        self->require(Scope::row);
         return self->make_operand(node, Kind::column, self->value_column(input));
     }
     switch (marker_of(node)) {
@@ -132,6 +141,11 @@ Node* Binder::replace_markers(Node* node, Binder* self) {
             self->require(Scope::row);
             self->read_label_ = true;
             return self->make_operand(node, Kind::classifier, 0);
+        case Marker::row_number:
+            self->require(Scope::row);
+            self->read_label_ = true;
+            self->binding_->defines_read_row_number |= self->defined_ != nullptr;
+            return self->make_operand(node, Kind::row_number, 0);
         case Marker::match_number:
             if (self->scope_ == Scope::constant)
                 break;
@@ -182,7 +196,8 @@ int Binder::bind_aggregate(const FuncExpr* marker) {
     aggregate->defined = defined_;
     aggregate->variable = marker_text(planned.variable);
     aggregate->final = how == "final";
-    if (!aggregate->final && how != "running")
+    aggregate->over_frame = how == "frame";
+    if (!aggregate->final && !aggregate->over_frame && how != "running")
         raise_misplaced_marker();
 
     aggregate->call = planned.call;
@@ -259,7 +274,11 @@ void Binder::bind_output(int number, int place, bool from_values) {
         return add({Output::Kind::matched, 0, nullptr, {}});
     if (input > inputs) {
         Node* value = binding_->plan.measures[input - inputs - 1];
-        return add({Output::Kind::measure, 0, bind(value, Scope::match), Codec(exprType(value))});
+        const int first = binding_->aggregates.size();
+        Output output{Output::Kind::measure, 0, bind(value, Scope::match), Codec(exprType(value))};
+        output.over_frame =
+            binding_->aggregates.size() > first && binding_->aggregates[first]->over_frame;
+        return add(output);
     }
     for (const Key* key : binding_->partition_keys) {
         if (!from_values && binding_->keys[key->column]->input == input &&

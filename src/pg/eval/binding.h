@@ -36,7 +36,14 @@ struct Column {
 };
 
 struct Operand {
-    enum class Kind : uint8_t { column, navigation, aggregate, classifier, match_number };
+    enum class Kind : uint8_t {
+        column,
+        navigation,
+        aggregate,
+        classifier,
+        row_number,
+        match_number
+    };
 
     Kind kind;
     int index;  // in Binding::values, navigations or aggregates
@@ -69,6 +76,7 @@ struct BoundAggregate {
     DefinedVariable defined;
     const char* variable;
     bool final;
+    bool over_frame;  // a window function, which has a value on an unmatched row too
     Aggref* call;
     PointerList<Expression> arguments;  // one for each of call->args
     PointerList<Expression> direct_arguments;
@@ -94,8 +102,9 @@ struct Output {
     Kind kind;
     int index;  // in Binding::values or keys
     Expression* measure;
-    Codec codec;    // of a measure
-    int place = 0;  // in the slot that the scan fills
+    Codec codec;              // of a measure
+    int place = 0;            // in the slot that the scan fills
+    bool over_frame = false;  // a measure that is such an aggregate
 };
 
 struct BoundWithin {
@@ -116,6 +125,7 @@ struct Binding {
     Expression* bounds;
     BoundWithin* within;
     bool reads_match_number;
+    bool defines_read_row_number;
     Evaluator* evaluator;  // of the scan in progress
 };
 

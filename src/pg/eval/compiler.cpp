@@ -340,6 +340,7 @@ MaybeCompiled Compiler::operand(const Operand& operand) {
         case Operand::Kind::match_number:
             return emit(ValueType::integer, {.op = Op::match_number});
         case Operand::Kind::classifier:
+        case Operand::Kind::row_number:
             break;
     }
     return {};

@@ -68,6 +68,8 @@ Datum Evaluator::evaluate(const Operand& operand, bool* is_null) {
             return aggregate(operand.index, is_null);
         case Operand::Kind::classifier:
             return classifier(is_null);
+        case Operand::Kind::row_number:
+            return row_number(is_null);
         case Operand::Kind::match_number:
             break;
     }
@@ -109,6 +111,11 @@ Datum Evaluator::classifier(bool* is_null) {
         return null_datum(is_null);
     *is_null = false;
     return setup_.variable_names[call_engine([&] { return match.label(focus_).variable; })];
+}
+
+Datum Evaluator::row_number(bool* is_null) const {
+    *is_null = !scan_->match().has_label(focus_);
+    return Int64GetDatum(scan_->match().place_of(focus_) + 1);
 }
 
 bool Evaluator::test(int conjunct) {

@@ -45,6 +45,7 @@ class Evaluator final : public HostEvaluator {
     Datum navigation(int index, bool* is_null);
     Datum aggregate(int index, bool* is_null);
     Datum classifier(bool* is_null);
+    Datum row_number(bool* is_null) const;
 
     const Binding* binding_;
     ExprContext* context_;

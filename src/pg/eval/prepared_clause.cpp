@@ -203,6 +203,7 @@ PreparedClause::PreparedClause(const Binding& binding, ExprContext* context, boo
       measure_nodes(binding.outputs.size(), no_node),
       compiled_aggregates(std::make_unique<bool[]>(binding.aggregates.size())) {
     clause.reads_match_number = binding.reads_match_number;
+    clause.defines_read_row_number = binding.defines_read_row_number;
     add_navigations(binding, context, clause);
     add_aggregates(binding, clause);
 

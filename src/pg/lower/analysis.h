@@ -21,6 +21,16 @@ inline Analysis& analysis_of(ParseState* pstate) {
     return *static_cast<Analysis*>(pstate->p_ref_hook_state);
 }
 
+// Whether `raw` is a column reference that the rewriter made up.
+bool is_placeholder(const Analysis& analysis, Node* raw);
+
+// The index of the clause whose placeholder `raw` is a column reference of, or -1.
+int placeholder_of(const Analysis& analysis, Node* raw);
+
+inline SelectStmt* tree_at(const Analysis& analysis, int index) {
+    return castNode(SelectStmt, list_nth_node(RawStmt, analysis.trees, index)->stmt);
+}
+
 template <class T>
 Node* as_node(T* node) {
     return reinterpret_cast<Node*>(node);

@@ -3,6 +3,7 @@
 #include "pg/markers.h"
 
 extern "C" {
+#include "catalog/pg_collation.h"
 #include "nodes/makefuncs.h"
 #include "optimizer/optimizer.h"
 }
@@ -14,6 +15,17 @@ Var* from_below(const Var* anchor, int levels) {
     Var* copy = copyObject(anchor);
     copy->varlevelsup += levels;
     return copy;
+}
+
+// When a view's definition is parsed again, a function's result takes its argument's collation.
+void* as_argument(Var* anchor) {
+    if (!OidIsValid(anchor->varcollid) || anchor->varcollid == DEFAULT_COLLATION_OID)
+        return anchor;
+    NullTest* test = makeNode(NullTest);
+    test->arg = reinterpret_cast<Expr*>(anchor);
+    test->nulltesttype = IS_NULL;
+    test->location = -1;
+    return test;
 }
 
 bool anchor_walker(Node* node, Var* anchor);
@@ -34,9 +46,10 @@ void anchor_aggregate(const FuncExpr* marker, const Var* anchor) {
 // It does not enter the user's own subqueries, whose markers belong to other clauses.
 bool anchor_walker(Node* node, Var* anchor) {
     const Marker marker = marker_of(node);
-    if (marker == Marker::classifier || marker == Marker::match_number) {
+    if (marker == Marker::classifier || marker == Marker::match_number ||
+        marker == Marker::row_number) {
         castNode(FuncExpr, node)->funcid = anchored_marker_oid(marker);
-        castNode(FuncExpr, node)->args = lappend(NIL, from_below(anchor, 0));
+        castNode(FuncExpr, node)->args = lappend(NIL, as_argument(from_below(anchor, 0)));
     } else if (marker == Marker::aggregate) {
         anchor_aggregate(castNode(FuncExpr, node), anchor);
     } else {

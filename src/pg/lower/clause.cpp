@@ -3,17 +3,15 @@
 #include "pg/lower/clause.h"
 
 #include <type_traits>
-#include "pg/lower/anchors.h"
 
-#include "pg/lower/expression.h"
-#include "pg/lower/nodes.h"
-#include "pg/lower/within.h"
+#include "pg/lower/anchors.h"
+#include "pg/lower/marker_calls.h"
+#include "pg/lower/matched.h"
 
 extern "C" {
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "parser/parse_clause.h"
-#include "parser/parse_coerce.h"
 #include "parser/parse_collate.h"
 #include "parser/parse_expr.h"
 #include "parser/parse_relation.h"
@@ -24,30 +22,6 @@ extern "C" {
 
 namespace rowmatch {
 namespace {
-
-constexpr Index window_reference = 1;
-
-Node* make_window_marker(Marker marker, Oid type, List* arguments) {
-    WindowFunc* call = makeNode(WindowFunc);
-    call->winfnoid = marker_oid(marker);
-    call->wintype = type;
-    call->args = arguments;
-    call->winref = window_reference;
-    call->location = -1;
-    return as_node(call);
-}
-
-// A function's result has no typmod, so a cast gives back the one that the value had.
-Node* make_measure(Node* value) {
-    const Oid type = exprType(value);
-    Node* measure = make_window_marker(Marker::measure, type, list_make1(value));
-    if (marker_of(value) == Marker::navigate)
-        value = static_cast<Node*>(llast(castNode(FuncExpr, value)->args));
-    if (exprTypmod(value) < 0 || type == RECORDOID || type == RECORDARRAYOID)
-        return measure;
-    return as_node(makeRelabelType(as_expr(measure), type, exprTypmod(value), InvalidOid,
-                                   COERCE_EXPLICIT_CAST));
-}
 
 bool is_column(Node* raw, const TargetEntry* key) {
     return IsA(raw, ColumnRef) && IsA(key->expr, Var);
@@ -64,7 +38,7 @@ class ClauseLowering {
           raw_(raw),
           pstate_(make_parsestate(parent)),
           analysis_(analysis_of(parent)),
-          scope_{pstate_, &clause, nullptr, false, NIL, nullptr},
+          scope_{.pstate = pstate_, .clause = &clause, .order_keys = copyObject(raw->sortClause)},
           window_(makeNode(WindowClause)) {}
 
     Query* run() {
@@ -80,7 +54,7 @@ class ClauseLowering {
         analysis_.scope = &scope_;
         for (int i = 0; i < clause_.measures; i++)
             add_measure(next_item());
-        if (all_rows())
+        if (shows_all_rows())
             add_remaining_columns();
         add_output(make_matched(), pstrdup("_matched"));
         check_semantics_applied(scope_);
@@ -88,14 +62,9 @@ class ClauseLowering {
     }
 
   private:
-    bool all_rows() const { return clause_.spec.rows_per_match != RowsPerMatch::one; }
+    bool shows_all_rows() const { return clause_.spec.rows_per_match != RowsPerMatch::one; }
 
     ResTarget* next_item() { return list_nth_node(ResTarget, raw_->targetList, ++item_); }
-
-    void enter(const char* part, bool allows_final = false) {
-        scope_.part = part;
-        scope_.allows_final = allows_final;
-    }
 
     void add_output(Node* value, char* name) {
         outputs_ = lappend(outputs_, makeTargetEntry(as_expr(value), 0, name, false));
@@ -144,7 +113,7 @@ class ClauseLowering {
         TargetEntry* key = add_key(order, window_->partitionClause, "PARTITION BY");
         if (item->name != nullptr || is_column(item->val, key))
             show_key(key, name);
-        else if (!all_rows())
+        else if (!shows_all_rows())
             show_key(key, is_name_taken(name) ? pstrdup("?column?") : name);
     }
 
@@ -167,12 +136,11 @@ class ClauseLowering {
         TargetEntry* key = add_key(order, window_->orderClause, "ORDER BY");
         if (first_order_key_ == nullptr)
             first_order_key_ = key;
-        if (all_rows() && is_column(order->node, key))
+        if (shows_all_rows() && is_column(order->node, key))
             show_key(key, FigureColname(order->node));
     }
 
     void add_measure(const ResTarget* item) {
-        enter("MEASURES", true);
         char* name = name_of_item(item);
         add_output(make_measure(lower_measure(scope_, item->val)), name);
     }
@@ -198,54 +166,16 @@ class ClauseLowering {
         outputs_ = list_concat(outputs_, remaining);
     }
 
-    Node* lower_option(Node* raw) {
-        enter("OPTIONS");
-        const char* name = name_of(BoundKind::option);
-        Node* value = coerce_to_boolean(pstate_, lower_constant(scope_, raw, name), name);
-        for (const Oid type : {INT4OID, INT8OID})
-            value = coerce_to_target_type(pstate_, value, exprType(value), type, -1,
-                                          COERCION_EXPLICIT, COERCE_EXPLICIT_CAST, -1);
-        return value;
-    }
-
-    Node* lower_bound(Node* raw, BoundKind kind) {
-        if (kind == BoundKind::option)
-            return lower_option(raw);
-        enter("PATTERN");
-        Node* bound = lower_count(scope_, raw, name_of(kind));
-        if (kind == BoundKind::repeat && IsA(bound, Const) &&
-            DatumGetInt64(castNode(Const, bound)->constvalue) > max_repeat_bound)
-            ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-                    errmsg("repeat bound must not exceed %d", static_cast<int>(max_repeat_bound)),
-                    parser_errposition(pstate_, exprLocation(raw)));
-        return bound;
-    }
-
     Node* make_matched() {
-        List* bounds = NIL;
-        for (const BoundKind kind : clause_.bounds)
-            bounds = lappend(bounds, lower_bound(next_item()->val, kind));
-
-        enter("WITHIN");
-        Node* within = nullptr;
-        if (clause_.has_within)
-            within =
-                lower_within(scope_, next_item()->val, exprType(as_node(first_order_key_->expr)),
-                             linitial_node(SortGroupClause, window_->orderClause)->sortop);
-
-        enter("DEFINE");
-        List* conditions = NIL;
-        for (const std::string& variable : clause_.defined) {
-            List* arguments =
-                list_make2(make_text(variable.c_str()), lower_condition(scope_, next_item()->val));
-            conditions = lappend(conditions, make_marker(Marker::define, BOOLOID, arguments, -1));
-        }
-
-        List* arguments = list_make3(make_text(clause_.spec_text.c_str()),
-                                     make_array(conditions, BOOLOID), make_array(bounds, INT8OID));
-        if (within == nullptr)
-            return make_window_marker(Marker::matched, BOOLOID, arguments);
-        return make_window_marker(Marker::matched_within, BOOLOID, lappend(arguments, within));
+        List* items = list_copy_tail(raw_->targetList, item_ + 1);
+        if (!clause_.has_within)
+            return make_window_marker(Marker::matched, BOOLOID,
+                                      lower_matched_arguments(scope_, items, nullptr, InvalidOid));
+        return make_window_marker(
+            Marker::matched_within, BOOLOID,
+            lower_matched_arguments(scope_, items,
+                                    linitial_node(SortGroupClause, window_->orderClause),
+                                    exprType(as_node(first_order_key_->expr))));
     }
 
     Query* finish() {
@@ -259,7 +189,7 @@ class ClauseLowering {
 
         window_->name = pstrdup("w");
         window_->frameOptions = FRAMEOPTION_DEFAULTS;
-        window_->winref = window_reference;
+        window_->winref = lowered_window;
         Query* query = make_select(pstate_, targets);
         query->windowClause = list_make1(window_);
         query->hasWindowFuncs = true;

@@ -7,7 +7,7 @@
 // its annotation, and so its pattern variable and any RUNNING or FINAL.
 #include "pg/lower/expression.h"
 
-#include "pg/lower/nodes.h"
+#include "pg/lower/marker_calls.h"
 #include "pg/lower/pattern_calls.h"
 
 extern "C" {
@@ -26,11 +26,17 @@ extern "C" {
 namespace rowmatch {
 namespace {
 
-constexpr const char* all_rows = "";
-
 const char* variable_at(const ExpressionScope& scope, int location) {
     const Annotation* annotation = scope.clause->annotation_at(location);
-    return annotation != nullptr ? annotation->variable.c_str() : all_rows;
+    if (annotation == nullptr)
+        return all_rows;
+    const bool is_row = bms_is_member(location, scope.whole_rows);
+    return (is_row ? annotation->row_of : annotation->variable).c_str();
+}
+
+// For CLASSIFIER and MATCH_ROW_NUMBER, which belong to a row as a column does.
+bool is_row_marker(Node* node) {
+    return marker_of(node) == Marker::classifier || marker_of(node) == Marker::row_number;
 }
 
 // Whether the call at `location` follows FINAL.
@@ -96,9 +102,9 @@ bool variable_walker(Node* node, void* context) {
                 errhint("The only nesting allowed is FIRST or LAST as the whole first argument of "
                         "PREV or NEXT."),
                 parser_errposition(search.scope->pstate, exprLocation(node)));
-    if (marker == Marker::classifier || is_input_column(node)) {
+    if (is_row_marker(node) || is_input_column(node)) {
         const char* variable = variable_at(*search.scope, exprLocation(node));
-        if (variable[0] != '\0' || !(marker == Marker::classifier || search.unqualified_agrees))
+        if (variable[0] != '\0' || !(is_row_marker(node) || search.unqualified_agrees))
             note_variable(search, variable, exprLocation(node));
     }
     return expression_tree_walker(node, variable_walker, context);
@@ -157,13 +163,6 @@ Node* analyze(ExpressionScope& scope, Node* raw) {
     return value;
 }
 
-Node* make_navigation(const char* how, const char* variable, Node* logical, Node* physical,
-                      Node* value, int location) {
-    return make_marker(Marker::navigate, exprType(value),
-                       list_make5(make_text(how), make_text(variable), logical, physical, value),
-                       location);
-}
-
 Node* offset_of(ExpressionScope& scope, const FuncCall* call, int64 otherwise) {
     if (list_length(call->args) < 2)
         return make_bigint(otherwise);
@@ -202,9 +201,16 @@ Node* lower_navigation(ExpressionScope& scope, const FuncCall* outer) {
 Node* lower_call(ExpressionScope& scope, const FuncCall* call) {
     if (kind_of(call) == PatternCall::classifier)
         return make_marker(Marker::classifier, TEXTOID, NIL, call->location);
-    if (kind_of(call) == PatternCall::match_number)
-        return make_marker(Marker::match_number, INT8OID, NIL, call->location);
-    return lower_navigation(scope, call);
+    if (kind_of(call) == PatternCall::row_number)
+        return make_marker(Marker::row_number, INT8OID, NIL, call->location);
+    if (kind_of(call) != PatternCall::match_number)
+        return lower_navigation(scope, call);
+    if (scope.clause->spec.frame)
+        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                errmsg("cannot use MATCH_NUMBER in a window"),
+                errhint("Use MATCH_RECOGNIZE, or count the matches in a query around this one."),
+                parser_errposition(scope.pstate, call->location));
+    return make_marker(Marker::match_number, INT8OID, NIL, call->location);
 }
 
 // Analysis takes the B.x of array_agg(A.x ORDER BY B.x) for the argument, so only the raw call has
@@ -240,62 +246,46 @@ const char* variable_of_aggregate(const ExpressionScope& scope, Aggref* aggregat
     return search.variable != nullptr ? search.variable : all_rows;
 }
 
-// (SELECT aggregate FILTER (WHERE _row AND ...) FROM (SELECT true AS _row) _match)
-Node* make_aggregate_subquery(Aggref* aggregate) {
-    IncrementVarSublevelsUp(as_node(aggregate), 1, 0);
-    aggregate->agglevelsup = 0;
-
-    ParseState* pstate = make_parsestate(nullptr);
-    TargetEntry* row =
-        makeTargetEntry(as_expr(makeBoolConst(true, false)), 1, pstrdup("_row"), false);
-    add_subquery(pstate, make_select(pstate, list_make1(row)), "_match");
-    Expr* filter = as_expr(makeVarFromTargetEntry(1, row));
-    if (aggregate->aggfilter != nullptr)
-        filter = makeBoolExpr(AND_EXPR, list_make2(filter, aggregate->aggfilter), -1);
-    aggregate->aggfilter = filter;
-
-    Query* query =
-        make_select(pstate, list_make1(makeTargetEntry(as_expr(aggregate), 1,
-                                                       get_func_name(aggregate->aggfnoid), false)));
-    query->hasAggs = true;
-    SubLink* link = makeNode(SubLink);
-    link->subLinkType = EXPR_SUBLINK;
-    link->subselect = as_node(query);
-    link->location = -1;
-    return as_node(link);
-}
-
-Node* lower_aggregate(ExpressionScope& scope, Aggref* aggregate) {
+Node* lower_aggregate(ExpressionScope& scope, Node* call) {
+    Aggref* aggregate = castNode(Aggref, unwrap_call(call));
     check_reads_no_row(scope, as_node(aggregate->aggdirectargs),
                        "direct argument of an ordered-set aggregate");
     const char* how = apply_semantics(scope, aggregate->location) ? "final" : "running";
     const char* variable = variable_of_aggregate(scope, aggregate);
-    assign_expr_collations(scope.pstate, as_node(aggregate));
+    assign_expr_collations(scope.pstate, call);
     scope.pstate->p_hasSubLinks = true;
-    return make_marker(Marker::aggregate, aggregate->aggtype,
-                       list_make3(make_text(how), make_text(variable),
-                                  make_aggregate_subquery(copyObject(aggregate))),
-                       aggregate->location);
+    return make_aggregate(how, variable, call);
+}
+
+// The server knows the fields of an anonymous record only while it is a column, and could not print
+// one of a navigation's result.
+Node* without_record_fields(Node* node) {
+    while (IsA(node, FieldSelect) && exprType(as_node(castNode(FieldSelect, node)->arg)) == RECORDOID)
+        node = as_node(castNode(FieldSelect, node)->arg);
+    return node;
 }
 
 Node* mark_mutator(Node* node, void* context) {
     auto& scope = *static_cast<ExpressionScope*>(context);
     if (node == nullptr || marker_of(node) == Marker::navigate)
         return node;
-    if (IsA(node, Aggref))
-        return lower_aggregate(scope, castNode(Aggref, node));
-    if (is_input_column(node) || marker_of(node) == Marker::classifier) {
-        const int location = exprLocation(node);
-        return make_navigation("last", variable_at(scope, location), make_bigint(0), make_bigint(0),
-                               node, location);
-    }
+    if (IsA(unwrap_call(node), Aggref))
+        return lower_aggregate(scope, node);
+    if (is_input_column(without_record_fields(node)) || is_row_marker(node))
+        return make_navigation("last", variable_at(scope, exprLocation(node)), make_bigint(0), make_bigint(0),
+                               node, exprLocation(node));
     return expression_tree_mutator(node, mark_mutator, context);
 }
 
 Node* whole_input_row(ParseState* pstate, int location) {
+    if (pstate->p_namespace == NIL)
+        ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR),
+                errmsg("cannot refer to the whole row of a SELECT without FROM"),
+                parser_errposition(pstate, location));
     const auto* input = static_cast<ParseNamespaceItem*>(llast(pstate->p_namespace));
     // A view's definition could not name the row.
-    if (input->p_rte->rtekind == RTE_JOIN && input->p_rte->alias == nullptr)
+    if ((input->p_rte->rtekind == RTE_JOIN && input->p_rte->alias == nullptr) ||
+        list_length(pstate->p_joinlist) > 1)
         ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
                 errmsg("cannot refer to the whole row of a join that has no alias"),
                 errhint("Put an alias before MATCH_RECOGNIZE."),
@@ -346,6 +336,23 @@ Node* resolve_other_qualifier(ParseState* pstate, ColumnRef* reference) {
             parser_errposition(pstate, reference->location));
 }
 
+// A lone word that names no column is a call without its parentheses, or a variable's whole row.
+Node* resolve_word(ExpressionScope& scope, ColumnRef* reference) {
+    ParseState* pstate = scope.pstate;
+    if (Node* call = call_without_parentheses(pstate, reference))
+        return transformExpr(pstate, call, pstate->p_expr_kind);
+    const Annotation* annotation = scope.clause->annotation_at(reference->location);
+    if (annotation == nullptr || annotation->row_of.empty())
+        return nullptr;
+    const char* name = strVal(linitial(reference->fields));
+    int levels_up = 0;
+    if (colNameToVar(pstate, name, false, reference->location) != nullptr ||
+        refnameNamespaceItem(pstate, nullptr, name, reference->location, &levels_up) != nullptr)
+        return nullptr;
+    scope.whole_rows = bms_add_member(scope.whole_rows, reference->location);
+    return whole_input_row(pstate, reference->location);
+}
+
 // In a subquery, a table of its own hides a pattern variable of the same name.
 void check_not_variable(const ExpressionScope& scope, ParseState* pstate, ColumnRef* reference) {
     int levels_up = 0;
@@ -363,10 +370,8 @@ void check_not_variable(const ExpressionScope& scope, ParseState* pstate, Column
 Node* resolve_in_expression(ExpressionScope& scope, ParseState* pstate, ColumnRef* reference) {
     if (const FuncCall* call = disguised_call(as_node(reference)))
         return lower_call(scope, call);
-    if (list_length(reference->fields) == 1) {
-        Node* call = pstate == scope.pstate ? call_without_parentheses(pstate, reference) : nullptr;
-        return call != nullptr ? transformExpr(pstate, call, pstate->p_expr_kind) : nullptr;
-    }
+    if (list_length(reference->fields) == 1)
+        return pstate == scope.pstate ? resolve_word(scope, reference) : nullptr;
     const bool qualified = variable_at(scope, reference->location)[0] != '\0';
     if (pstate != scope.pstate) {
         if (qualified)
@@ -379,6 +384,7 @@ Node* resolve_in_expression(ExpressionScope& scope, ParseState* pstate, ColumnRe
 }
 
 Node* lower_measure(ExpressionScope& scope, Node* raw) {
+    scope.enter("MEASURES", true);
     if (IsA(raw, ColumnRef) && IsA(llast(castNode(ColumnRef, raw)->fields), A_Star))
         ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR), errmsg("cannot use \"*\" as a measure"),
                 errhint("Name each column, or use ALL ROWS PER MATCH."),

@@ -6,12 +6,19 @@
 namespace rowmatch {
 
 struct ExpressionScope {
+    void enter(const char* new_part, bool new_allows_final = false) {
+        part = new_part;
+        allows_final = new_allows_final;
+    }
+
     ParseState* pstate;  // whose FROM is the input
     const ClauseSyntax* clause;
-    const char* part;  // being analysed, such as "DEFINE"
-    bool allows_final;
-    List* ordered_calls;  // raw calls with an ORDER BY
-    Bitmapset* applied;   // indexes of the annotations whose RUNNING or FINAL was applied
+    List* order_keys;            // raw
+    const char* part = nullptr;  // being analysed, such as "DEFINE"
+    bool allows_final = false;
+    List* ordered_calls = NIL;     // raw calls with an ORDER BY
+    Bitmapset* whole_rows = nullptr;  // locations of the variables' names that stand for their rows
+    Bitmapset* applied = nullptr;  // indexes of the annotations whose RUNNING or FINAL was applied
 };
 
 // Each takes a raw expression, and scribbles on it.

@@ -10,6 +10,8 @@
 #include "pg/lower/expression.h"
 #include "pg/lower/hook.h"
 #include "pg/lower/nodes.h"
+#include "pg/lower/window.h"
+#include "pg/lower/window_split.h"
 
 extern "C" {
 #include "catalog/pg_collation.h"
@@ -41,6 +43,20 @@ int byte_offset(const char* text, int characters) {
     return offset;
 }
 
+void give_advice(const Statement& statement, int offset) {
+    const int code = geterrcode();
+    if (code != ERRCODE_UNDEFINED_COLUMN && code != ERRCODE_UNDEFINED_FUNCTION &&
+        code != ERRCODE_SYNTAX_ERROR)
+        return;
+    for (const Advice& advice : statement.advice) {
+        if (advice.offset != offset)
+            continue;
+        if (!advice.message.empty())
+            errmsg("%s", advice.message.c_str());
+        errhint("%s", advice.hint.c_str());
+    }
+}
+
 // Moves an error's position from the text being analysed to the user's.
 void locate_error(void* argument) {
     const auto& source = *static_cast<ErrorSource*>(argument);
@@ -51,6 +67,7 @@ void locate_error(void* argument) {
         const Origin origin =
             source.statement->origin_of(byte_offset(source.statement->text.c_str(), position - 1));
         position = pg_mbstrlen_with_len(source.sql, origin.offset) + 1;
+        give_advice(*source.statement, origin.offset);
         if (source.parsing && origin.made_up && geterrcode() == ERRCODE_SYNTAX_ERROR) {
             if (origin.length == 0)
                 errmsg("syntax error at end of input");
@@ -64,28 +81,6 @@ void locate_error(void* argument) {
     internalerrquery(source.sql);
 }
 
-// The index of the clause whose placeholder `raw` is a column reference of, or -1.
-int placeholder_of(const Analysis& analysis, Node* raw) {
-    if (raw == nullptr || !IsA(raw, ColumnRef))
-        return -1;
-    const ColumnRef* reference = castNode(ColumnRef, raw);
-    void* name = linitial(reference->fields);
-    if (!IsA(name, String) || strcmp(strVal(name), placeholder_name) != 0)
-        return -1;
-    int index = 0;
-    for (const ClauseSyntax& clause : analysis.statement->clauses) {
-        if (reference->location == clause.columns_offset ||
-            reference->location == clause.filter_offset)
-            return index;
-        index++;
-    }
-    return -1;
-}
-
-SelectStmt* tree_at(const Analysis& analysis, int index) {
-    return castNode(SelectStmt, list_nth_node(RawStmt, analysis.trees, index)->stmt);
-}
-
 // Hangs each clause on its placeholder, in a field that analysis ignores but that the checks of
 // WITH RECURSIVE walk. A function may read the tables before it, so its placeholder must too.
 bool attach_clauses(Node* node, void* context) {
@@ -96,12 +91,16 @@ bool attach_clauses(Node* node, void* context) {
         RangeSubselect* table = castNode(RangeSubselect, node);
         SelectStmt* select = castNode(SelectStmt, table->subquery);
         if (const int index = placeholder_of(analysis, select->whereClause); index >= 0) {
-            if (analysis.statement->has_recursive_with)
-                select->larg = tree_at(analysis, index);
             void* input = linitial(tree_at(analysis, index)->fromClause);
             table->lateral |=
                 IsA(input, RangeFunction) || IsA(input, RangeTableFunc) ||
                 (IsA(input, RangeSubselect) && castNode(RangeSubselect, input)->lateral);
+        }
+    } else if (IsA(node, SelectStmt)) {
+        SelectStmt* select = castNode(SelectStmt, node);
+        if (const int index = placeholder_of(analysis, select->whereClause); index >= 0) {
+            if (analysis.statement->has_recursive_with)
+                select->larg = tree_at(analysis, index);
             return false;
         }
     }
@@ -118,23 +117,22 @@ Node* resolve_columns(ParseState* pstate, const ClauseSyntax& clause, const Sele
 
 Node* resolve_filter(ParseState* pstate) {
     const RangeTblEntry* matches = linitial_node(RangeTblEntry, pstate->p_rtable);
-    TargetEntry* matched = list_nth_node(TargetEntry, matches->subquery->targetList,
-                                         list_length(matches->eref->colnames) - 1);
-    NullTest* test = makeNode(NullTest);
-    test->arg = as_expr(makeVarFromTargetEntry(1, matched));
-    test->nulltesttype = IS_NOT_NULL;
-    test->location = -1;
-    return as_node(test);
+    return make_matched_filter(list_nth_node(TargetEntry, matches->subquery->targetList,
+                                             list_length(matches->eref->colnames) - 1));
 }
 
 Node* resolve_column(ParseState* pstate, ColumnRef* reference) {
     const Analysis& analysis = analysis_of(pstate);
     if (const int index = placeholder_of(analysis, as_node(reference)); index >= 0) {
         const ClauseSyntax& clause = analysis.statement->clauses[index];
+        if (clause.spec.frame)
+            return resolve_frame(pstate, index);
         if (reference->location == clause.filter_offset)
             return resolve_filter(pstate);
         return resolve_columns(pstate, clause, tree_at(analysis, index));
     }
+    if (Node* value = resolve_in_window(pstate, reference))
+        return value;
     if (analysis.scope != nullptr)
         return resolve_in_expression(*analysis.scope, pstate, reference);
     return nullptr;
@@ -185,6 +183,36 @@ bool convert_column(ParseState* pstate, TargetEntry* column, Form_pg_attribute w
     return value != original;
 }
 
+int position_in(List* targets, const char* name) {
+    ListCell* cell;
+    foreach (cell, targets) {
+        if (strcmp(lfirst_node(TargetEntry, cell)->resname, name) == 0)
+            return foreach_current_index(cell);
+    }
+    return -1;
+}
+
+// Warns where the list gives one of the query's columns the name of another, and also uses its own.
+void check_column_order(List* targets, TupleDesc columns) {
+    auto listed = [&](int i) { return NameStr(TupleDescAttr(columns, i)->attname); };
+    for (int i = 0; i < columns->natts; i++) {
+        const char* own = list_nth_node(TargetEntry, targets, i)->resname;
+        if (strcmp(own, listed(i)) == 0 || position_in(targets, listed(i)) < 0)
+            continue;
+        for (int other = 0; other < columns->natts; other++) {
+            if (strcmp(own, listed(other)) != 0)
+                continue;
+            ereport(
+                WARNING, errcode(ERRCODE_WARNING),
+                errmsg("column definition list has the query's columns in another order"),
+                errdetail("Columns are matched by position, so \"%s\" gets the values of \"%s\".",
+                          listed(i), own),
+                errhint("rowmatch.describe gives the column definition list for a query."));
+            return;
+        }
+    }
+}
+
 bool convert_columns(ParseState* pstate, List* targets, TupleDesc columns) {
     if (list_length(targets) != columns->natts)
         ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
@@ -192,6 +220,7 @@ bool convert_columns(ParseState* pstate, List* targets, TupleDesc columns) {
                 errdetail("Number of columns in the list: %d. In the query: %d.", columns->natts,
                           list_length(targets)),
                 errhint("rowmatch.describe gives the column definition list for a query."));
+    check_column_order(targets, columns);
     bool changed = false;
     for (int i = 0; i < columns->natts; i++)
         changed |= convert_column(pstate, list_nth_node(TargetEntry, targets, i),
@@ -209,6 +238,13 @@ Query* enclose(ParseState* top, Query* query, TupleDesc columns) {
     return has_arguments || converted ? make_select(top, targets) : query;
 }
 
+LexerOptions lexer_options() {
+    const int encoding = GetDatabaseEncoding();
+    const bool latin = pg_encoding_max_length(encoding) == 1 && encoding != PG_SQL_ASCII &&
+                       encoding != PG_KOI8R && encoding != PG_KOI8U && encoding != PG_WIN866;
+    return {standard_conforming_strings, encoding == PG_UTF8, latin};
+}
+
 Query* analyze_statement(const QueryCall& call, ErrorSource& source) {
     const char* text = source.statement->text.c_str();
     source.parsing = true;
@@ -216,6 +252,8 @@ Query* analyze_statement(const QueryCall& call, ErrorSource& source) {
     source.parsing = false;
     Node* select = main_select(analysis);
     ListCell* cell;
+    foreach (cell, analysis.statement->has_windows ? analysis.trees : NIL)
+        prepare_measure_uses(analysis, lfirst_node(RawStmt, cell)->stmt);
     foreach (cell, analysis.trees)
         attach_clauses(lfirst_node(RawStmt, cell)->stmt, &analysis);
 
@@ -229,6 +267,8 @@ Query* analyze_statement(const QueryCall& call, ErrorSource& source) {
     check_no_modification(top, select);
 
     Query* query = parse_sub_analyze(select, top, nullptr, false, true);
+    if (analysis.statement->has_windows)
+        split_pattern_windows(query);
     replace_calls(query, top);
     return enclose(top, query, call.columns);
 }
@@ -245,7 +285,7 @@ Query* analyze_query(const QueryCall& call) {
     ErrorContextCallback callback{error_context_stack, locate_error, &source};
     error_context_stack = &callback;
 
-    const LexerOptions options{standard_conforming_strings, GetDatabaseEncoding() == PG_UTF8};
+    const LexerOptions options = lexer_options();
     auto* statement = ContextOwned<Statement>::create(
         CurrentMemoryContext, [&] { return new Statement(parse_statement(call.sql, options)); },
         call.sql);

@@ -77,6 +77,14 @@ List* select_all(const Query* subquery, int index) {
     return targets;
 }
 
+Node* make_matched_filter(TargetEntry* matched) {
+    NullTest* test = makeNode(NullTest);
+    test->arg = as_expr(makeVarFromTargetEntry(1, matched));
+    test->nulltesttype = IS_NOT_NULL;
+    test->location = -1;
+    return as_node(test);
+}
+
 Node* resolve_unknown(ParseState* pstate, Node* value) {
     if (exprType(value) != UNKNOWNOID)
         return value;

@@ -22,6 +22,9 @@ ParseNamespaceItem* add_subquery(ParseState* pstate, Query* subquery, const char
 // A target list that selects each column of the subquery at `index` in a range table.
 List* select_all(const Query* subquery, int index);
 
+// The test that keeps the planner from dropping `matched`, a column of relation 1, as unused.
+Node* make_matched_filter(TargetEntry* matched);
+
 // Gives an untyped literal or parameter the type text.
 Node* resolve_unknown(ParseState* pstate, Node* value);
 

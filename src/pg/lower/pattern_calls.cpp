@@ -1,5 +1,7 @@
 #include "pg/lower/pattern_calls.h"
 
+#include "pg/lower/expression.h"
+
 extern "C" {
 #include "nodes/makefuncs.h"
 #include "parser/parse_relation.h"
@@ -31,6 +33,9 @@ constexpr Spelling spellings[] = {
     {"last_value", PatternCall::last, 1, 1},
     {"match_sequence_number", PatternCall::row_count, 0, 0},
     {"row_number", PatternCall::row_count, 0, 0},
+    // BigQuery's and Flink's
+    {"match_row_number", PatternCall::row_number, 0, 0},
+    {"match_rowtime", PatternCall::row_time, 0, 1},
 };
 
 bool is_named(const FuncCall* call, const char* name) {
@@ -57,8 +62,9 @@ void check_form(ParseState* pstate, const FuncCall* call, const Spelling& spelli
 
     const char* const forms[] = {"()", "(value)", "(value [, offset])",
                                  "(value [, offset [, default]])"};
-    const char* form =
-        spelling.kind == PatternCall::classifier ? "([variable])" : forms[spelling.max_arguments];
+    const char* form = spelling.kind == PatternCall::classifier ? "([variable])"
+                       : spelling.kind == PatternCall::row_time ? "([value])"
+                                                                : forms[spelling.max_arguments];
     ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR), errmsg("invalid call of %s", name_of(call)),
             errdetail("The form is %s%s.", name_of(call), form),
             errhint("To call a function of the same name, qualify it with its schema."),
@@ -113,6 +119,18 @@ void expand_default(FuncCall* call) {
     overwrite(call, choice);
 }
 
+// MATCH_ROWTIME() is LAST of the first ORDER BY key.
+void expand_row_time(ParseState* pstate, FuncCall* call) {
+    const List* keys = analysis_of(pstate).scope->order_keys;
+    if (call->args == NIL && keys == NIL)
+        ereport(ERROR, errcode(ERRCODE_SYNTAX_ERROR), errmsg("MATCH_ROWTIME requires ORDER BY"),
+                parser_errposition(pstate, call->location));
+    if (call->args == NIL)
+        call->args = list_make1(copyObject(linitial_node(SortBy, keys)->node));
+    call->funcname = list_make1(makeString(pstrdup("last")));
+    disguise(call);
+}
+
 bool is_quoted(const ParseState* pstate, const FuncCall* call) {
     return call->location >= 0 && pstate->p_sourcetext[call->location] == '"';
 }
@@ -128,6 +146,8 @@ void rewrite_call(ParseState* pstate, FuncCall* call) {
         (is_named(call, "count") && call->args == NIL)) {
         call->funcname = SystemFuncName(pstrdup("count"));
         call->agg_star = true;
+    } else if (spelling != nullptr && spelling->kind == PatternCall::row_time) {
+        expand_row_time(pstate, call);
     } else if (spelling != nullptr && list_length(call->args) == 3) {
         expand_default(call);
     } else if (spelling != nullptr) {

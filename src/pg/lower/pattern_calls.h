@@ -16,7 +16,9 @@ enum class PatternCall : uint8_t {
     last,
     classifier,
     match_number,
-    row_count
+    row_number,
+    row_count,
+    row_time,
 };
 
 // Changes a raw expression in place, leaving its subqueries alone. Returns its calls that have an

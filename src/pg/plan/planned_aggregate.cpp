@@ -20,11 +20,16 @@ namespace {
 // The arguments of the planned marker. The aggregate's own follow.
 enum Argument : uint8_t { guard, how, variable, description, filter, fixed_arguments };
 
-Aggref* find_call(Node* argument) {
+Node* find_value(Node* argument) {
     if (!IsA(argument, SubLink) || castNode(SubLink, argument)->subLinkType != EXPR_SUBLINK)
         raise_misplaced_marker();
     const Query* query = castNode(Query, castNode(SubLink, argument)->subselect);
-    Expr* value = linitial_node(TargetEntry, query->targetList)->expr;
+    return reinterpret_cast<Node*>(linitial_node(TargetEntry, query->targetList)->expr);
+}
+
+Aggref* find_call(Node* value) {
+    if (Expr** wrapped = json_aggregate_call(value))
+        value = reinterpret_cast<Node*>(*wrapped);
     if (!IsA(value, Aggref) || castNode(Aggref, value)->agglevelsup != 0)
         raise_misplaced_marker();
     return copyObject(castNode(Aggref, value));
@@ -50,8 +55,15 @@ Node* lift(PlannerInfo* root, Node* expression, List** lifted) {
         makeNullConst(exprType(expression), exprTypmod(expression), exprCollation(expression)));
 }
 
-FuncExpr* plan_aggregate(PlannerInfo* root, const FuncExpr* marker) {
-    Aggref* call = find_call(static_cast<Node*>(lthird(marker->args)));
+Node* fill_placeholder(Node* node, Node* value) {
+    if (node != nullptr && IsA(node, CaseTestExpr))
+        return value;
+    return expression_tree_mutator(node, fill_placeholder, value);
+}
+
+Node* plan_aggregate(PlannerInfo* root, const FuncExpr* marker) {
+    Node* value = find_value(static_cast<Node*>(lthird(marker->args)));
+    Aggref* call = find_call(value);
     List* lifted = NIL;
     lift(root, users_filter(call->aggfilter), &lifted);
     call->aggfilter = nullptr;
@@ -70,9 +82,12 @@ FuncExpr* plan_aggregate(PlannerInfo* root, const FuncExpr* marker) {
     arguments =
         lappend(arguments, makeConst(TEXTOID, -1, InvalidOid, -1,
                                      CStringGetTextDatum(nodeToString(call)), false, false));
-    return makeFuncExpr(marker_oid(Marker::planned_aggregate), call->aggtype,
-                        list_concat(arguments, lifted), marker->funccollid, InvalidOid,
-                        COERCE_EXPLICIT_CALL);
+    Node* coercion = json_aggregate_coercion(value);
+    auto* planned = reinterpret_cast<Node*>(makeFuncExpr(
+        marker_oid(Marker::planned_aggregate), call->aggtype, list_concat(arguments, lifted),
+        coercion != nullptr ? call->aggcollid : marker->funccollid, InvalidOid,
+        COERCE_EXPLICIT_CALL));
+    return coercion != nullptr ? fill_placeholder(coercion, planned) : planned;
 }
 
 }  // namespace

@@ -106,9 +106,7 @@ bool Engine::next(Datum* values, bool* nulls) {
     }
 
     if (observer_ != nullptr) {
-        observer_->output_row(*this, scan_.progress(),
-                              scan_.is_unmatched() ? scan_.row() : scan_.match().begin(),
-                              scan_.row());
+        observer_->output_row(*this, scan_.progress(), scan_.first_row(), scan_.row());
     }
     return true;
 }

@@ -64,7 +64,7 @@ inline NullableDatum OutputRow::read_column(Item& item, int64_t row) {
 }
 
 inline NullableDatum OutputRow::compute_measure(Item& item) {
-    if (scan_.is_unmatched())
+    if (scan_.is_unmatched() && !item.output->over_frame)
         return null_datum;
     if (item.navigation != nullptr) {
         MatchState& match = scan_.match();
