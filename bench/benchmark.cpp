@@ -92,9 +92,10 @@ const Baseline& Benchmark::baseline(const Workload& workload) {
     if (!baselines_.contains(workload.name)) {
         Session db = connect();
         const auto times = median_seconds(
-            {[&] { db.run(workload.floor); }, checked(db, workload.statement(), answer(workload))},
+            {[&] { db.run("SELECT count(*) FROM " + workload.table()); },
+             [&] { db.run(workload.floor); }, checked(db, workload.statement(), answer(workload))},
             options.runs);
-        baselines_[workload.name] = {times[0], times[1]};
+        baselines_[workload.name] = {times[0], times[1], times[2]};
     }
     return baselines_[workload.name];
 }

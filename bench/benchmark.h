@@ -31,9 +31,10 @@ struct Setup {
 };
 
 constexpr const char* kDefaultWorkMem = "4MB";
-constexpr double kMostMegabytes = 64;  // of private memory, with that setting
+constexpr double kMostMegabytes = 32;  // of private memory, with that setting
 
 struct Baseline {
+    double count;  // SELECT count(*) of the table
     double floor;
     double rowmatch;
 };

@@ -19,6 +19,12 @@ struct Workload {
     std::string rewrite;  // empty if there is none
 
     std::string statement() const { return test::matching(query); }
+    // The word before the clause.
+    std::string table() const {
+        const size_t end = query.find(" MATCH_RECOGNIZE");
+        const size_t begin = query.rfind(' ', end - 1) + 1;
+        return query.substr(begin, end - begin);
+    }
     bool partitioned() const { return query.find("PARTITION BY") != std::string::npos; }
 };
 

@@ -68,6 +68,45 @@ SELECT * FROM nodes_of($q$SELECT * FROM rowmatch.query($$
   SELECT * FROM waves MATCH_RECOGNIZE (PARTITION BY p MEASURES restricted_sum(v) AS s PATTERN (a+))$$)$q$);
 DROP AGGREGATE restricted_sum(int);
 
+-- One partition, or one heavy key, is matched in shares that meet at cuts. v goes 0 1 2 3 4 0 1 ..., and
+-- the key is 'heavy' in nine blocks of 100 rows out of ten, so there are 8,000 rises, each of 5 rows.
+CREATE TABLE skewed AS
+SELECT CASE WHEN i / 100 % 10 > 0 THEN 'a heavy key' ELSE (i / 100)::text END AS p, i AS id, i % 5 AS v
+FROM generate_series(0, 39999) i;
+ANALYZE skewed;
+-- Whether the clause gives the same rows in parallel as not, and whether it was cut.
+CREATE FUNCTION in_shares(clause text, OUT rows bigint, OUT same bool, OUT cut bool, OUT input_rows jsonb)
+LANGUAGE plpgsql AS $$
+DECLARE
+  query text := format('SELECT * FROM rowmatch.query(%L)', format(
+    'SELECT count(*), sum(hashtext(m::text)) FROM skewed MATCH_RECOGNIZE (%s) m', clause));
+  scan jsonb := scan_of(query);
+  expected bigint; actual bigint; serial_rows bigint;
+BEGIN
+  EXECUTE query INTO rows, actual;
+  SET LOCAL max_parallel_workers_per_gather = 0;
+  EXECUTE query INTO serial_rows, expected;
+  SET LOCAL max_parallel_workers_per_gather = 2;
+  same := (rows, actual) = (serial_rows, expected);
+  cut := (scan->'Partition Cuts')::int > 0;
+  input_rows := scan->'Input Rows';
+END $$;
+\set rise 'PATTERN (low up+) DEFINE low AS v = 0, up AS v > PREV(v)'
+SELECT * FROM in_shares('ORDER BY id MEASURES FIRST(id) AS began, count(*) AS n ' || :'rise');
+SELECT * FROM in_shares('PARTITION BY p ORDER BY id MEASURES PREV(FIRST(id), 7) AS back, NEXT(id, 9) AS ahead ' || :'rise');
+SELECT * FROM in_shares('ORDER BY id MEASURES CLASSIFIER() AS label ALL ROWS PER MATCH WITH UNMATCHED ROWS ' || :'rise');
+-- Falling order has one rise for each 0 but the last.
+SELECT * FROM in_shares('ORDER BY id DESC MEASURES FIRST(id) AS began ' || :'rise');
+-- Only the partition's own first and last rows are its ends.
+SELECT * FROM in_shares('ORDER BY id MEASURES FIRST(id) AS began PATTERN (^ low | high $) DEFINE low AS v = 0, high AS v = 4');
+-- A match that is longer than a share.
+SELECT * FROM in_shares('ORDER BY id MEASURES count(*) AS n PATTERN (a+) DEFINE a AS id NOT IN (100, 39000)');
+-- These are read in parallel, but matched by one process.
+SELECT * FROM in_shares('ORDER BY id MEASURES MATCH_NUMBER() AS number ' || :'rise');
+SELECT * FROM in_shares('ORDER BY id MEASURES FIRST(id) AS began PATTERN (a+) DEFINE a AS sum(v) <= 10');
+DROP TABLE skewed;
+DROP FUNCTION in_shares;
+
 -- A table partitioned by the clause's key. Its columns are in another order in each partition.
 CREATE TABLE by_key (LIKE waves) PARTITION BY HASH (p);
 CREATE TABLE by_key_0 PARTITION OF by_key FOR VALUES WITH (MODULUS 2, REMAINDER 0);

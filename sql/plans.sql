@@ -62,6 +62,12 @@ SET rowmatch.kernels = off;
 SELECT scan_of('SELECT * FROM rises')->'Variables';
 RESET rowmatch.kernels;
 
+-- Conditions that read only the row need no backtracking, and give the same matches.
+SELECT (scan_of('SELECT * FROM rises')->'One-Pass Matches')::int > 3900 AS one_pass, count(*), sum(began), sum(n) FROM rises;
+SET rowmatch.enable_one_pass = off;
+SELECT scan_of('SELECT * FROM rises')->'One-Pass Matches' AS one_pass, count(*), sum(began), sum(n) FROM rises;
+RESET rowmatch.enable_one_pass;
+
 -- Over an index, the first match comes without reading the rest.
 CREATE INDEX ON saw (p, id);
 EXPLAIN (COSTS OFF) SELECT * FROM rises ORDER BY p LIMIT 1;

@@ -1,4 +1,4 @@
-// The partitioned workloads with one parallel worker, if the planner chooses to use it.
+// The workloads with one parallel worker, if the planner chooses to use it.
 #include "benchmark.h"
 
 namespace rowmatch::bench {
@@ -17,9 +17,6 @@ void measure_parallel(Benchmark& bench) {
                    {"Workload", "One core", "Two cores", "Speed-up", "The floor's", "Matching"}};
     std::vector<double> speedups;
     for (const Workload& workload : bench.chosen_workloads()) {
-        if (!workload.partitioned()) {
-            continue;
-        }
         Session serial = bench.connect();
         Session db = bench.connect({.cores = 2});
         const Rows& answer = bench.answer(workload);
@@ -31,14 +28,21 @@ void measure_parallel(Benchmark& bench) {
                            bench.options.runs);
         const double one = times[0];
         const double two = times[1];
-        speedups.push_back(one / two);
+        if (workload.partitioned()) {
+            speedups.push_back(one / two);
+        } else {
+            bench.report.at_least("Speed-up on two cores, " + workload.name, one / two, 1.3,
+                                  kTimes);
+        }
         table.rows.push_back({workload.name, format(one, kSeconds), format(two, kSeconds),
                               format(one / two, kTimes), format(times[2] / times[3], kTimes),
                               matches_in_parallel(db, workload) ? "parallel" : "serial"});
     }
     bench.report.table(table);
-    bench.report.at_least("Speed-up on two cores, geometric mean", geometric_mean(speedups), 1.5,
-                          kTimes);
+    if (!speedups.empty()) {
+        bench.report.at_least("Speed-up on two cores with PARTITION BY, geometric mean",
+                              geometric_mean(speedups), 1.6, kTimes);
+    }
 }
 
 }  // namespace rowmatch::bench

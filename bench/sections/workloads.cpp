@@ -1,4 +1,4 @@
-// Each workload against its floor, its window-function rewrite and Trino.
+// Each workload against its floor, a bare count(*), its window-function rewrite and Trino.
 #include <cmath>
 #include <optional>
 
@@ -34,7 +34,7 @@ std::string cell(double seconds, double floor) {
 
 void measure_workloads(Benchmark& bench) {
     Table table = {"Time, and multiples of the floor (a plain GROUP BY)",
-                   {"Workload", "Floor", "rowmatch", "Window rewrite, one run"}};
+                   {"Workload", "Floor", "count(*)", "rowmatch", "Window rewrite, one run"}};
     // Before Trino has had work to do, and garbage to collect.
     for (const Workload& workload : bench.chosen_workloads()) {
         bench.baseline(workload);
@@ -49,22 +49,19 @@ void measure_workloads(Benchmark& bench) {
     std::vector<double> ratios;
     std::vector<BarGroup> bars;
     for (const Workload& workload : bench.chosen_workloads()) {
-        const auto [floor, ours] = bench.baseline(workload);
+        const auto [count, floor, ours] = bench.baseline(workload);
         const double rewrite = rewrite_seconds(bench, workload);
         const double theirs = trino ? trino_seconds(bench, *trino, workload) : NAN;
-        table.rows.push_back({workload.name, format(floor, kSeconds), cell(ours, floor),
-                              cell(rewrite, floor), cell(theirs, floor)});
+        table.rows.push_back({workload.name, format(floor, kSeconds), cell(count, floor),
+                              cell(ours, floor), cell(rewrite, floor), cell(theirs, floor)});
         table.rows.back().resize(table.header.size());
         ratios.push_back(ours / floor);
         bars.push_back({workload.name, {ours / floor, rewrite / floor, theirs / floor}});
-        if (workload.name == "v_shape") {
-            bench.report.at_most("v_shape over its floor", ours / floor, 2, kTimes);
-        }
     }
     bench.report.table(table);
-    bench.report.at_most("Workloads over their floors, geometric mean", geometric_mean(ratios), 1.5,
-                         kTimes);
-    bench.report.at_most("Workloads over their floors, worst", largest(ratios), 2.5, kTimes);
+    bench.report.at_most("Workloads over their floors, geometric mean", geometric_mean(ratios),
+                         0.65, kTimes);
+    bench.report.at_most("Workloads over their floors, worst", largest(ratios), 1.2, kTimes);
 
     if (!bench.options.chart.empty()) {
         const std::string title = "Time at " + with_commas(bench.options.rows) +

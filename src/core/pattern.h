@@ -48,6 +48,14 @@ struct Pattern {
                                              [&](const Pattern& p) { return p.contains(wanted); });
     }
 
+    bool may_be_empty() const {
+        auto is_so = [](const Pattern& child) { return child.may_be_empty(); };
+        if (kind == Kind::alternation)
+            return std::any_of(children.begin(), children.end(), is_so);
+        return kind != Kind::variable && ((kind == Kind::repeat && min.value == 0) ||
+                                          std::all_of(children.begin(), children.end(), is_so));
+    }
+
     bool operator==(const Pattern&) const = default;
 };
 

@@ -17,9 +17,11 @@ struct ScanStats {
     int64_t rows = 0;
     int64_t page_rows = 0;  // that the host read straight from a table's pages
     int64_t partitions = 0;
-    int64_t sorts = 0;  // stretches of a partition that arrived out of order
+    int64_t shares = 0;  // of partitions, beyond their first, in which matching began
+    int64_t sorts = 0;   // stretches of a partition that arrived out of order
     int64_t runs = 0;
     int64_t matches = 0;
+    int64_t one_pass_matches = 0;
     int64_t steps = 0;
     int64_t degradations = 0;
     int64_t fallbacks = 0;  // expressions that the host evaluated

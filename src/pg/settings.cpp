@@ -16,6 +16,7 @@ int invalid_skip = 0;
 bool enable_partitionwise = true;
 bool enable_prefilter = true;
 bool enable_page_reads = true;
+bool enable_one_pass = true;
 
 const config_enum_entry input_strategies[] = {
     {"auto", static_cast<int>(InputStrategy::automatic), false},
@@ -68,6 +69,8 @@ void define_settings() {
            "Enables matching each partition of a table separately.", &enable_partitionwise);
     define("rowmatch.enable_page_reads", "Enables reading a table's rows a page at a time.",
            &enable_page_reads);
+    define("rowmatch.enable_one_pass", "Enables finding matches without backtracking.",
+           &enable_one_pass);
     DefineCustomBoolVariable(
         "rowmatch.enable_prefilter", "Enables reading only the partitions that can have a match.",
         nullptr, &enable_prefilter, true, PGC_USERSET, GUC_EXPLAIN, nullptr, nullptr, nullptr);
@@ -92,6 +95,10 @@ bool page_reads_are_enabled() {
 
 bool prefilter_is_enabled() {
     return enable_prefilter;
+}
+
+bool one_pass_is_enabled() {
+    return enable_one_pass;
 }
 
 bool invalid_skip_is_error() {

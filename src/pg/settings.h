@@ -16,5 +16,6 @@ bool invalid_skip_is_error();
 bool partitionwise_is_enabled();
 bool prefilter_is_enabled();
 bool page_reads_are_enabled();
+bool one_pass_is_enabled();
 
 }  // namespace rowmatch

@@ -44,6 +44,43 @@ int shorten(unsigned digit, int places) {
     return kept * powers_of_ten[places] == digit ? static_cast<int>(kept) : -1;
 }
 
+// A numeric that is inline has at most two digits, and those that it lacks read as zero. So it is a
+// number below 10 ^ 8 times a power of ten, and needs no branch on its size.
+struct Scaling {
+    uint64_t reciprocal;  // of the divisor, times 2 ^ 32 and rounded up
+    uint64_t divisor;
+    int64_t factor;
+};
+
+constexpr int min_short_exponent = -7;
+constexpr int max_short_exponent = 10;
+
+constexpr auto scalings = [] {
+    std::array<Scaling, max_short_exponent - min_short_exponent + 1> table{};
+    for (int exponent = min_short_exponent; exponent <= max_short_exponent; exponent++) {
+        const uint64_t divisor = powers_of_ten[std::max(-exponent, 0)];
+        table[exponent - min_short_exponent] = {((uint64_t{1} << 32) + divisor - 1) / divisor,
+                                                divisor, powers_of_ten[std::max(exponent, 0)]};
+    }
+    return table;
+}();
+
+// False if the general way is needed.
+[[gnu::always_inline]] inline bool decode_short(Word word, int scale, Word& value) {
+    const auto header = static_cast<uint16_t>(word >> 8);
+    const int weight = (header & short_weight_mask) - (header & short_weight_sign);
+    const unsigned index = (weight - 1) * decimals_per_digit + scale - min_short_exponent;
+    if (std::endian::native != std::endian::little || !is_inline(word) ||
+        (header & form_mask) != short_form || index >= scalings.size())
+        return false;
+    const Scaling& scaling = scalings[index];
+    const uint64_t digits = (word >> 24 & 0xffff) * digit_base + (word >> 40 & 0xffff);
+    const uint64_t quotient = digits * scaling.reciprocal >> 32;
+    const Word magnitude = quotient * scaling.factor;
+    value = (header & short_negative) != 0 ? -magnitude : magnitude;
+    return quotient * scaling.divisor == digits;
+}
+
 // `field(i)` is the ith of `fields` 16-bit numbers.
 template <class Field>
 Value decode(Field field, int fields, int scale) {
@@ -155,16 +192,29 @@ Value decode_numeric(std::string_view bytes, int scale) {
 }
 
 Value decode_numeric(Window& window, Word word, int scale) {
-    if (is_inline(word) && std::endian::native == std::endian::little) {
-        auto field = [&](int i) { return static_cast<uint16_t>(word >> (16 * i + 8)); };
-        return decode(field, static_cast<int>(inline_size(word) / 2), scale);
-    }
+    if (Word value = 0; decode_short(word, scale, value))
+        return {value};
     std::array<char, max_numeric_bytes> bytes{};
     const size_t size = window.string_size(word);
     if (size > bytes.size())
         return Value::unsure();
     window.copy_string(word, bytes.data());
     return decode_numeric({bytes.data(), size}, scale);
+}
+
+uint64_t decode_numerics(Window& window, const Word* words, uint64_t wanted, int scale,
+                         Word* values) {
+    uint64_t unsure = 0;
+    for (; wanted != 0; wanted &= wanted - 1) {
+        const int i = std::countr_zero(wanted);
+        const Word word = words[i];
+        if (decode_short(word, scale, values[i])) [[likely]]
+            continue;
+        const Value value = decode_numeric(window, word, scale);
+        values[i] = value.word;
+        unsure |= static_cast<uint64_t>(value.is_unsure()) << i;
+    }
+    return unsure;
 }
 
 Value read_string(Window& window, const ExpressionNode& node, Word word) {

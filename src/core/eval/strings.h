@@ -18,6 +18,10 @@ int64_t power_of_ten(int exponent);
 Value decode_numeric(std::string_view bytes, int scale);
 Value decode_numeric(Window& window, Word word, int scale);
 
+// The same for the lanes in `wanted`. Returns those that are unsure. `values` may be `words`.
+uint64_t decode_numerics(Window& window, const Word* words, uint64_t wanted, int scale,
+                         Word* values);
+
 // For string_is, like and the operations on jsonb, which is `word`. It leaves out the negation.
 Value read_string(Window& window, const ExpressionNode& node, Word word);
 

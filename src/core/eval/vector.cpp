@@ -108,9 +108,8 @@ VectorEvaluator::Vector VectorEvaluator::load_numeric(int index, Rows rows) {
     const int scale = static_cast<int>(clause_.nodes[index].value);
     const Vector stored = load_column(index, rows);
     Word* result = registers_[index].data();
-    const uint64_t unsure = compute_lanes(rows.live & ~stored.null, result, [&](int i) {
-        return decode_numeric(window_, stored.words[i], scale);
-    });
+    const uint64_t unsure =
+        decode_numerics(window_, stored.words, rows.live & ~stored.null, scale, result);
     return {result, 0, stored.null, unsure};
 }
 

@@ -43,17 +43,6 @@ class Compiler {
     int exclusions_ = 0;
 };
 
-bool may_be_empty(const Pattern& pattern) {
-    const auto& children = pattern.children;
-    if (pattern.kind == Kind::variable)
-        return false;
-    if (pattern.kind == Kind::alternation)
-        return std::any_of(children.begin(), children.end(), may_be_empty);
-    if (pattern.kind == Kind::repeat && pattern.min.value == 0)
-        return true;
-    return std::all_of(children.begin(), children.end(), may_be_empty);
-}
-
 bool is_ambiguous(const Pattern& pattern) {
     return pattern.kind == Kind::alternation || pattern.kind == Kind::permute ||
            (pattern.kind == Kind::repeat && pattern.min.value != pattern.max.value) ||
@@ -134,7 +123,7 @@ void Compiler::add_repeat(const Pattern& pattern) {
     }
 
     // P+ enters its body without asking, unless it must tell an empty first pass from a later one.
-    const bool empty = may_be_empty(*body);
+    const bool empty = body->may_be_empty();
     const bool counted = max != unbounded || min > (empty ? 0 : 1);
     if (counted) {
         emit({.code = Code::push, .min = min});

@@ -24,7 +24,17 @@ Scan::Scan(const Clause& clause, const RowFormat& format, RowSource& source,
       conditions_({clause, window_, match_, scalar_, environment.evaluator, pager_},
                   *options.kernels, environment.variable_stats),
       matcher_({clause, window_, match_, scalar_, environment.evaluator, pager_}, conditions_,
-               options.memo) {}
+               options.memo) {
+    if (options.one_pass && !resumable_ && OnePassMatcher::suits(clause)) {
+        if (std::optional<Automaton> automaton = make_automaton(clause.spec.pattern))
+            one_pass_.emplace(std::move(*automaton),
+                              Conditions::Context{clause, window_, match_, scalar_,
+                                                  environment.evaluator, pager_},
+                              conditions_);
+    }
+    if (options.shares)
+        cuts_.emplace(clause, window_, scalar_, *options.kernels, stats_);
+}
 
 bool Scan::next() {
     while (!next_row_of_match()) {
@@ -79,9 +89,14 @@ inline bool Scan::find_start() {
                 return true;
             in_partition_ = false;
         } else {
+            const int64_t from = next_.row;
             if (!shows_unmatched)
-                next_.row = matcher_.skip_hopeless(next_.row);
-            if (next_.row < conditions_.ready())
+                next_.row =
+                    one_pass_ ? one_pass_->skip_hopeless(from) : matcher_.skip_hopeless(from);
+            if (cuts_)
+                next_.row = cuts_->next_attempt(from, next_.row, conditions_.ready());
+            in_partition_ = next_.row != no_row;
+            if (in_partition_ && next_.row < conditions_.ready())
                 return true;
         }
     }
@@ -93,6 +108,10 @@ bool Scan::begin_partition() {
     begun_ = true;
     conditions_.begin_partition();
     matcher_.begin_partition();
+    if (one_pass_)
+        one_pass_->begin_partition();
+    if (cuts_)
+        cuts_->begin_partition();
     in_partition_ = true;
     discarded_ = 0;
     next_ = resumable_ ? listener_.begin_partition() : Resume{};
@@ -110,6 +129,15 @@ void Scan::discard_passed_rows() {
     matcher_.discard_before(row);
 }
 
+inline bool Scan::find_match() {
+    using Outcome = OnePassMatcher::Outcome;
+    const Outcome outcome = one_pass_ ? one_pass_->attempt(row_) : Outcome::undecided;
+    if (outcome == Outcome::undecided)
+        return matcher_.attempt(row_);
+    stats_.one_pass_matches += static_cast<int>(outcome == Outcome::matched);
+    return outcome == Outcome::matched;
+}
+
 // Returns whether that gave an output row at once. Others may be left for next_row_of_match.
 inline bool Scan::attempt() {
     const RowsPerMatch mode = clause_.spec.rows_per_match;
@@ -119,7 +147,7 @@ inline bool Scan::attempt() {
         attempt_in_frame();
         return true;
     }
-    unmatched_ = !matcher_.attempt(row_);
+    unmatched_ = !find_match();
     if (unmatched_) {
         next_.row++;
         return mode == RowsPerMatch::all_with_unmatched && row_ >= covered_;

@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "core/clause.h"
 #include "core/eval/conditions.h"
+#include "core/match/cuts.h"
 #include "core/match/matcher.h"
+#include "core/match/one_pass.h"
 #include "core/match/progress.h"
 #include "core/rows/window.h"
 
@@ -35,7 +38,9 @@ struct ScanOptions {
     size_t page_memory = 0;
     MemoLimits memo{};
     bool resumable = false;
-    bool judged = false;  // and resumable; every attempt then has a resume point
+    bool judged = false;   // and resumable; every attempt then has a resume point
+    bool one_pass = true;  // where it can, unless resumable
+    bool shares = false;   // the source may give shares of partitions, and Cuts::may_exist
 };
 
 class Scan {
@@ -78,6 +83,7 @@ class Scan {
     bool find_start();
     bool begin_partition();
     void discard_passed_rows();
+    bool find_match();
     bool attempt();
     void attempt_in_frame();
     int64_t skip_target();
@@ -94,6 +100,8 @@ class Scan {
     ScalarEvaluator scalar_;
     Conditions conditions_;
     Matcher matcher_;
+    std::optional<OnePassMatcher> one_pass_;
+    std::optional<Cuts> cuts_;
 
     bool begun_ = false;
     bool in_partition_ = false;

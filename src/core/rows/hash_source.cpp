@@ -8,6 +8,7 @@ namespace {
 constexpr size_t min_buffer_bytes = size_t{8} * 1024;
 constexpr size_t max_buffer_bytes = size_t{128} * 1024;
 constexpr size_t min_fan_in = 16;
+constexpr int pieces_for_each_process = 8;
 constexpr size_t cached_run_bytes = size_t{6} << 20;
 
 // Row numbers within a run are 32 bits wide, and some passes over a run check no interrupts.
@@ -19,7 +20,7 @@ HashSource::HashSource(const InputFormat& format, Host& host, size_t budget, Run
                        ScanStats& stats)
     : format_(format), host_(host), budget_(budget), exchange_(exchange), stats_(stats) {}
 
-void HashSource::load(BatchReader& reader) {
+void HashSource::load(BatchReader& reader, bool may_share) {
     const Stopwatch whole(stats_, stats_.partition_time);
     partitioner_.emplace(format_, host_, stats_);
     if (exchange_ == nullptr || exchange_->join())
@@ -38,12 +39,15 @@ void HashSource::load(BatchReader& reader) {
     reduce_runs();
     const int64_t written = writer_ ? writer_->size() : 0;
     stats_.disk += written;
-    if (exchange_ != nullptr)
+    if (exchange_ != nullptr) {
         runs_ = exchange_->pool(runs_, written);
+        pieces_ =
+            divide_runs(runs_, may_share ? pieces_for_each_process * exchange_->processes() : 1);
+    }
 
     source_ = &merger_.emplace(format_, host_, runs_, buffer_bytes(runs_.size()));
     if (exchange_ == nullptr)
-        merger_->open(0, bucket_count);
+        merger_->open();
 }
 
 void HashSource::read_input(BatchReader& reader) {
@@ -80,7 +84,7 @@ void HashSource::write_run() {
                         exchange_ != nullptr ? exchange_->create_file() : host_.create_file());
     }
     partitioner_->finish(true);
-    runs_.push_back(writer_->write(*partitioner_));
+    runs_.push_back(writer_->write(*partitioner_, partitioner_->memory()));
     partitioner_->clear();
     stats_.runs++;
 }
@@ -94,8 +98,11 @@ void HashSource::reduce_runs() {
             first = 0;
         const size_t count = std::min({fan_in, runs_.size() - fan_in + 1, runs_.size() - first});
         Merger merger(format_, host_, std::span(runs_).subspan(first, count), buffer_bytes(count));
-        merger.open(0, bucket_count);
-        const Run merged = writer_->write(merger);
+        merger.open();
+        size_t bytes = 0;
+        for (const Run& run : std::span(runs_).subspan(first, count))
+            bytes += run.bytes();
+        const Run merged = writer_->write(merger, bytes);
 
         const auto begin = runs_.begin() + static_cast<ptrdiff_t>(first);
         *begin = merged;
@@ -109,11 +116,10 @@ size_t HashSource::buffer_bytes(size_t runs) const {
 
 bool HashSource::next_partition() {
     while (!source_->next_partition()) {
-        const std::optional<int> bucket =
-            exchange_ != nullptr ? exchange_->claim_bucket() : std::nullopt;
-        if (!bucket)
+        const size_t piece = exchange_ != nullptr ? exchange_->claim_piece() : 0;
+        if (piece >= pieces_.size())
             return false;
-        merger_->open(*bucket, *bucket + 1);
+        merger_->open(pieces_[piece]);
     }
     return true;
 }

@@ -28,8 +28,11 @@ class RunExchange {
     // Waits for the others, and returns everyone's runs. `own` ends at `end` in its file.
     virtual std::vector<Run> pool(const std::vector<Run>& own, int64_t end) = 0;
 
-    // Each bucket goes to one process.
-    virtual std::optional<int> claim_bucket() = 0;
+    // Counts up from 0, and gives each number to one process.
+    virtual size_t claim_piece() = 0;
+
+    // How many processes there can be.
+    virtual int processes() const = 0;
 
   protected:
     ~RunExchange() = default;
@@ -41,12 +44,15 @@ class HashSource final : public RowSource {
     HashSource(const InputFormat& format, Host& host, size_t budget, RunExchange* exchange,
                ScanStats& stats);
 
-    // Reads all the input. Call it once, before anything else.
-    void load(BatchReader& reader);
+    // Reads all the input. Call it once, before anything else. If `may_share`, a parallel scan can
+    // be given just a share of a large partition.
+    void load(BatchReader& reader, bool may_share = false);
 
     bool next_partition() override;
     RowRef key() const override { return source_->key(); }
     size_t read(std::span<RowRef> rows) override { return source_->read(rows); }
+    bool is_at_end() const override { return source_->is_at_end(); }
+    Share share() const override { return source_->share(); }
 
   private:
     void read_input(BatchReader& reader);
@@ -63,6 +69,7 @@ class HashSource final : public RowSource {
     std::optional<Partitioner> partitioner_;
     std::optional<RunWriter> writer_;
     std::vector<Run> runs_;
+    std::vector<Piece> pieces_;
     std::optional<Merger> merger_;
     RowSource* source_ = nullptr;
 };

@@ -12,12 +12,18 @@ Merger::Merger(const InputFormat& format, Host& host, std::span<const Run> runs,
         readers_.emplace_back(format, buffer_bytes);
 }
 
-void Merger::open(int first_bucket, int end_bucket) {
+void Merger::open(const Piece& piece) {
+    piece_ = piece;
     waiting_.clear();
     active_.clear();
     for (uint32_t run = 0; run < runs_.size(); run++) {
-        readers_[run].open(runs_[run], first_bucket, end_bucket);
-        if (readers_[run].next_block())
+        RunReader& reader = readers_[run];
+        reader.open(runs_[run], piece.first_bucket, piece.end_bucket);
+        reader.skip_to(runs_[run].mark_before(piece.from));
+        bool more = reader.next_block();
+        for (; more && reader.header().hash < piece.from.hash; more = reader.next_block())
+            host_.check_interrupts();
+        if (more)
             wait(run);
     }
 }
@@ -29,6 +35,13 @@ inline bool Merger::partition_precedes(const Entry& a, const Entry& b) const {
     const RowRef b_key = readers_[b.run].key();
     const KeySet& keys = format_.partition;
     return !(keys.is_plain(a_key) && keys.is_plain(b_key)) && keys.compare(a_key, b_key) < 0;
+}
+
+inline bool Merger::is_in_partition(const Entry& entry) const {
+    const KeySet& keys = format_.partition;
+    const RowRef other = readers_[entry.run].key();
+    return entry.rank == hash_ &&
+           ((keys.is_plain(key()) && keys.is_plain(other)) || keys.equal(key(), other));
 }
 
 inline bool Merger::row_precedes(const Entry& a, const Entry& b) const {
@@ -48,12 +61,10 @@ void Merger::wait(uint32_t run) {
                    [&](const Entry& a, const Entry& b) { return partition_precedes(b, a); });
 }
 
-// Restores the order of active_ after its top has changed.
-inline void Merger::sink_top() {
-    const Entry entry = active_[0];
+// Puts an entry in active_ at `hole`, or as far below that as it belongs.
+inline void Merger::sink(size_t hole, Entry entry) {
     const size_t size = active_.size();
-    size_t hole = 0;
-    for (size_t child = 1; child < size; child = 2 * hole + 1) {
+    for (size_t child = 2 * hole + 1; child < size; child = 2 * hole + 1) {
         child += static_cast<size_t>(child + 1 < size &&
                                      row_precedes(active_[child + 1], active_[child]));
         if (!row_precedes(active_[child], entry))
@@ -68,79 +79,126 @@ inline void Merger::sink_top() {
 void Merger::leave_block() {
     const uint32_t run = active_[0].run;
     const bool more = readers_[run].next_block();
-    if (more && readers_[run].header().continues != 0) {
-        active_[0] = row_entry(run, 0);
-    } else {
-        if (more)
-            wait(run);
-        active_[0] = active_.back();
-        active_.pop_back();
-    }
+    if (more && readers_[run].header().continues != 0)
+        return sink(0, row_entry(run, 0));
+    if (more)
+        wait(run);
+    const Entry last = active_.back();
+    active_.pop_back();
     if (!active_.empty())
-        sink_top();
+        sink(0, last);
 }
 
-bool Merger::rest_of_block_is_next() const {
-    const uint32_t run = active_[0].run;
-    const Entry last = row_entry(run, readers_[run].header().rows - 1);
-    return (active_.size() < 2 || row_precedes(last, active_[1])) &&
-           (active_.size() < 3 || row_precedes(last, active_[2]));
+// Skips the rest of the partition that a run is in.
+void Merger::leave_partition(uint32_t run) {
+    RunReader& reader = readers_[run];
+    reader.skip_to(runs_[run].mark_before({hash_, UINT64_MAX}));
+    bool more = reader.next_block();
+    for (; more && reader.header().continues != 0; more = reader.next_block())
+        host_.check_interrupts();
+    if (more)
+        wait(run);
+}
+
+// Makes a run active at its partition's first row with this prefix or a later one, if it has any.
+void Merger::enter_partition(uint32_t run, uint64_t prefix) {
+    RunReader& reader = readers_[run];
+    while (prefix > 0 && row_entry(run, reader.header().rows - 1).rank < prefix) {
+        host_.check_interrupts();
+        if (!reader.next_block())
+            return;
+        if (reader.header().continues == 0)
+            return wait(run);
+    }
+    Entry entry = row_entry(run, 0);
+    while (entry.rank < prefix)
+        entry = row_entry(run, entry.row + 1);
+    active_.push_back(entry);
 }
 
 bool Merger::next_partition() {
-    for (const Entry& entry : active_) {
-        bool more = readers_[entry.run].next_block();
-        while (more && readers_[entry.run].header().continues != 0) {
-            host_.check_interrupts();
-            more = readers_[entry.run].next_block();
-        }
-        if (more)
-            wait(entry.run);
-    }
+    for (const Entry& entry : active_)
+        leave_partition(entry.run);
     active_.clear();
-    if (waiting_.empty())
-        return false;
 
-    const Entry first = waiting_.front();
-    hash_ = first.rank;
-    key_.assign(format_.partition.format(), readers_[first.run].key());
-    do {
-        active_.push_back(row_entry(waiting_.front().run, 0));
-        std::pop_heap(waiting_.begin(), waiting_.end(),
-                      [&](const Entry& a, const Entry& b) { return partition_precedes(b, a); });
-        waiting_.pop_back();
-    } while (!waiting_.empty() && !partition_precedes(first, waiting_.front()));
+    while (active_.empty()) {
+        if (waiting_.empty() || waiting_.front().rank > piece_.to.hash)
+            return false;
+        hash_ = waiting_.front().rank;
+        key_.assign(format_.partition.format(), readers_[waiting_.front().run].key());
+        const uint64_t prefix = hash_ == piece_.from.hash ? piece_.from.prefix : 0;
+        do {
+            const uint32_t run = waiting_.front().run;
+            std::pop_heap(waiting_.begin(), waiting_.end(),
+                          [&](const Entry& a, const Entry& b) { return partition_precedes(b, a); });
+            waiting_.pop_back();
+            enter_partition(run, prefix);
+        } while (!waiting_.empty() && is_in_partition(waiting_.front()));
+        share_ = {prefix == 0};
+    }
     std::make_heap(active_.begin(), active_.end(),
                    [&](const Entry& a, const Entry& b) { return row_precedes(b, a); });
+    rows_read_ = 0;
     return true;
+}
+
+// Takes rows of the top run's block while they come before those of every other run.
+inline size_t Merger::take_rows(std::span<RowRef> rows, bool whole_block_is_likely) {
+    const uint32_t run = active_[0].run;
+    const RunReader& reader = readers_[run];
+    const uint32_t first = active_[0].row;
+    const uint32_t block_rows = reader.header().rows;
+    const auto end = static_cast<uint32_t>(std::min<size_t>(block_rows, first + rows.size()));
+    const size_t second = active_.size() > 2 && row_precedes(active_[2], active_[1]) ? 2 : 1;
+
+    uint32_t row = first;
+    if (second == active_.size() ||
+        (whole_block_is_likely && row_precedes(row_entry(run, end - 1), active_[second]))) {
+        for (; row + 1 < end; row++)
+            rows[row - first] = reader.row(row);
+    }
+    for (;;) {
+        rows[row - first] = reader.row(row);
+        if (++row == block_rows) {
+            active_[0].row = row;
+            break;
+        }
+        const Entry next = row_entry(run, row);
+        if (second < active_.size() && !row_precedes(next, active_[second])) {
+            active_[0] = active_[second];
+            sink(second, next);
+            break;
+        }
+        if (row == end) {
+            active_[0] = next;
+            break;
+        }
+    }
+    return row - first;
+}
+
+void Merger::find_end_of_share(std::span<const RowRef> rows) {
+    const auto end = std::ranges::partition_point(
+        rows, [&](RowRef row) { return format_.order.prefix(row) < piece_.to.prefix; });
+    if (end != rows.end())
+        share_.rows = rows_read_ + (end - rows.begin());
+    rows_read_ += std::ssize(rows);
 }
 
 size_t Merger::read(std::span<RowRef> rows) {
     size_t count = 0;
-    size_t streak = 0;  // rows in a row from the top run
     while (count < rows.size() && !active_.empty()) {
-        Entry& top = active_[0];
-        const uint32_t run = top.run;
-        const RunReader& reader = readers_[run];
-        const uint32_t block_rows = reader.header().rows;
-        if (top.row == block_rows) {
-            // Refilling the buffer would overwrite rows that this call returns.
-            if (count > 0 && !reader.next_is_buffered())
-                break;
+        const Entry& top = active_[0];
+        const RunReader& reader = readers_[top.run];
+        if (top.row < reader.header().rows)
+            count += take_rows(rows.subspan(count), top.row == 0 || count == 0);
+        else if (count == 0 || reader.next_is_buffered())
             leave_block();
-            continue;
-        }
-
-        const bool promising = top.row == 0 || count == 0 || streak % 16 == 15;
-        const size_t wanted = promising && rest_of_block_is_next() ? block_rows - top.row : 1;
-        for (const size_t end = std::min(count + wanted, rows.size()); count < end; count++)
-            rows[count] = reader.row(top.row++);
-        if (top.row < block_rows) {
-            top = row_entry(run, top.row);
-            sink_top();
-            streak = active_[0].run == run ? streak + 1 : 0;
-        }
+        else
+            break;  // refilling the buffer would overwrite rows that this call returns
     }
+    if (hash_ == piece_.to.hash && piece_.to.prefix > 0 && share_.rows == INT64_MAX)
+        find_end_of_share(rows.first(count));
     return count;
 }
 

@@ -14,6 +14,7 @@ class OrderedSource final : public RowSource {
     bool next_partition() override;
     RowRef key() const override { return key_.ref(); }
     size_t read(std::span<RowRef> rows) override;
+    bool is_at_end() const override { return next_ < batch_.rows && !next_is_in_partition(); }
 
   private:
     bool has_row();

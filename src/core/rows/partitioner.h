@@ -52,6 +52,7 @@ class Partitioner final : public HashOrderedSource {
     RowRef key() const override { return key_of(current_); }
     uint64_t hash() const override { return groups_[current_].hash; }
     size_t read(std::span<RowRef> rows) override;
+    bool is_at_end() const override { return unread_ == 0; }
 
   private:
     struct Group {

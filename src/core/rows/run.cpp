@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
 namespace rowmatch {
 namespace {
@@ -13,6 +14,10 @@ constexpr size_t block_bytes = 4096;
 constexpr uint16_t block_rows = 4096;
 
 constexpr size_t write_bytes = size_t{128} * 1024;
+constexpr size_t marks_in_run = 64;
+
+// Reads start small and double, since a reader may want only a few rows where it is put.
+constexpr size_t first_read_words = 1024;
 
 BlockHeader header_at(const Word* words) {
     BlockHeader header{};
@@ -22,13 +27,19 @@ BlockHeader header_at(const Word* words) {
 
 }  // namespace
 
-Run RunWriter::write(HashOrderedSource& source) {
+int64_t Run::mark_before(Place place) const {
+    const auto later = std::ranges::lower_bound(marks, place, {}, &Mark::place);
+    return later == marks.begin() ? 0 : later[-1].offset;
+}
+
+Run RunWriter::write(HashOrderedSource& source, size_t bytes) {
     Run run{&file_};
-    size_t bucket = 0;
-    while (source.next_partition()) {
-        for (; bucket <= source.hash() >> (64 - bucket_bits); bucket++)
+    const auto mark_bytes = static_cast<int64_t>(std::max(bytes / marks_in_run, block_bytes));
+    int bucket = 0;
+    for (std::optional<uint64_t> last_hash; source.next_partition(); last_hash = source.hash()) {
+        for (; bucket <= bucket_of(source.hash()); bucket++)
             run.offsets[bucket] = size();
-        write_partition(source);
+        write_partition(source, source.hash() != last_hash ? mark_bytes : INT64_MAX, run.marks);
     }
     for (; bucket <= bucket_count; bucket++)
         run.offsets[bucket] = size();
@@ -36,8 +47,10 @@ Run RunWriter::write(HashOrderedSource& source) {
     return run;
 }
 
-void RunWriter::write_partition(HashOrderedSource& source) {
+void RunWriter::write_partition(HashOrderedSource& source, int64_t mark_bytes,
+                                std::vector<Mark>& marks) {
     BlockHeader header{source.hash(), 0, 0, 0};
+    int64_t marked = size();
     begin_block(source.key());
     while (const size_t count = source.read(rows_)) {
         for (size_t done = 0; done < count;) {
@@ -45,6 +58,11 @@ void RunWriter::write_partition(HashOrderedSource& source) {
                 end_block(header);
                 header.rows = 0;
                 header.continues = 1;
+                if (size() - marked >= mark_bytes) {
+                    const Place place{header.hash, format_.order.prefix(rows_[done])};
+                    marks.push_back({place, size(), size() - marked});
+                    marked = size();
+                }
                 begin_block(source.key());
             }
             const size_t added = add_rows(std::span(rows_).subspan(done, count - done));
@@ -104,6 +122,17 @@ void RunReader::open(const Run& run, int first_bucket, int end_bucket) {
     end_ = run.offsets[end_bucket];
     buffer_.clear();
     next_ = 0;
+    read_words_ = buffer_words_;
+}
+
+void RunReader::skip_to(int64_t offset) {
+    const auto buffered = static_cast<int64_t>((buffer_.size() - next_) * sizeof(Word));
+    if (offset <= offset_ - buffered)
+        return;
+    offset_ = offset;
+    buffer_.clear();
+    next_ = 0;
+    read_words_ = std::min(first_read_words, buffer_words_);
 }
 
 bool RunReader::holds_block(size_t at) const {
@@ -128,7 +157,8 @@ bool RunReader::next_block() {
         if (offset_ == end_)
             return false;
         const bool has_header = next_ + header_words <= buffer_.size();
-        refill(std::max<size_t>(buffer_words_, has_header ? header_at(&buffer_[next_]).words : 0));
+        refill(std::max<size_t>(read_words_, has_header ? header_at(&buffer_[next_]).words : 0));
+        read_words_ = std::min(2 * read_words_, buffer_words_);
     }
     header_ = header_at(&buffer_[next_]);
     rows_ = &buffer_[next_] + header_words + key_stride_;

@@ -28,6 +28,13 @@ class BatchReader {
     ~BatchReader() = default;
 };
 
+// The part of a partition that falls to one process, when several match it. A source gives the rows
+// from the start of its share to the end of the partition.
+struct Share {
+    bool is_first = true;
+    int64_t rows = INT64_MAX;  // until a row of the next share has been read
+};
+
 class RowSource {
   public:
     RowSource() = default;
@@ -44,6 +51,11 @@ class RowSource {
     // Fills the start of `rows` with the partition's next rows, good until the next call. Returns
     // how many; none means the end of the partition.
     virtual size_t read(std::span<RowRef> rows) = 0;
+
+    // True if it is known, without reading on, that the partition has no more rows.
+    virtual bool is_at_end() const { return false; }
+
+    virtual Share share() const { return {}; }
 };
 
 // A source whose partitions come in order of their hashes, then their keys.

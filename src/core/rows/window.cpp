@@ -24,7 +24,9 @@ bool Window::next_partition() {
     }
     size_ = 0;
     complete_ = !source_.next_partition();
-    stats_.partitions += static_cast<int>(!complete_);
+    share_ = source_.share();
+    stats_.partitions += static_cast<int>(!complete_ && share_.is_first);
+    partition_number_++;
     return !complete_;
 }
 
@@ -45,8 +47,8 @@ bool Window::load_through(int64_t row) {
             const Stopwatch operators(stats_, stats_.feed_operator_time);
             count = source_.read(incoming_);
         }
-        complete_ = count == 0;
-        if (!complete_)
+        complete_ = count == 0 || source_.is_at_end();
+        if (count > 0)
             append({incoming_.data(), count});
     }
     return row < size_;
@@ -67,8 +69,9 @@ void Window::append(std::span<const RowRef> rows) {
                 columns_[column]->nulls.add(row, row);
         }
     }
+    share_ = source_.share();
+    stats_.rows += std::clamp<int64_t>(share_.rows - size_, 0, std::ssize(rows));
     size_ += std::ssize(rows);
-    stats_.rows += std::ssize(rows);
     if (heap_size_ / page_size != heap_before / page_size)
         heap_marks_.push_back({size_, heap_size_});
     pager_.poll();

@@ -23,6 +23,10 @@ class Window {
 
     bool next_partition();
     RowRef partition_key() const { return source_.key(); }
+    const Share& share() const { return share_; }
+
+    // Changes with each call of next_partition.
+    int64_t partition_number() const { return partition_number_; }
 
     // Whether the partition has this row, loading as far as it.
     bool has(int64_t row) { return row < size_ || load_through(row); }
@@ -70,6 +74,8 @@ class Window {
     PagedArray<char> heap_;
     uint64_t heap_size_ = 0;
     std::deque<HeapMark> heap_marks_;
+    int64_t partition_number_ = 0;
+    Share share_;
     int64_t size_ = 0;
     bool complete_ = true;
     std::array<RowRef, max_batch_rows> incoming_;

@@ -81,12 +81,15 @@ void add_ordered_paths(const Planning& planning) {
 
 // A partial path lets the query above run in the workers too. The server adds the Gather there.
 // A partition of a table gets none: the server would always prefer it to giving each process whole
-// partitions, which needs no exchange of rows.
+// partitions, which needs no exchange of rows. Nor does a clause with no key at all, whose rows are
+// best left in the order of its input.
 void add_hashed_paths(const Planning& planning) {
     const RelOptInfo* input = planning.input_rel;
+    const WindowClause* window = planning.clause.window;
     add_path(planning.output_rel, make_path(planning, input->cheapest_total_path, Input::hashed));
     if (planning.output_rel->consider_parallel && input->partial_pathlist != NIL &&
-        planning.clause.window->partitionClause != NIL && !IS_OTHER_REL(planning.output_rel)) {
+        (window->partitionClause != NIL || window->orderClause != NIL) &&
+        !IS_OTHER_REL(planning.output_rel)) {
         auto* partial = static_cast<Path*>(linitial(input->partial_pathlist));
         add_partial_path(planning.output_rel, make_path(planning, partial, Input::parallel));
     }

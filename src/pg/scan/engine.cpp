@@ -10,6 +10,8 @@
 extern "C" {
 #include "executor/executor.h"
 #include "executor/nodeHash.h"
+#include "optimizer/clauses.h"
+#include "optimizer/optimizer.h"
 }
 
 namespace rowmatch {
@@ -21,6 +23,16 @@ constexpr size_t min_memo_bytes = size_t{16} << 20;
 
 // When the input is hashed, matching gets one part in this many of the budget.
 constexpr size_t matching_share = 4;
+
+// Processes that share a partition must have compiled the same conditions, with the same offsets. A
+// parameter is compiled only in a process that has already computed it.
+bool is_same_in_every_process(const CustomScanState* node) {
+    return call_server([&] {
+        List* expressions = castNode(CustomScan, node->ss.ps.plan)->custom_exprs;
+        return pull_paramids(reinterpret_cast<Expr*>(expressions)) == nullptr &&
+               !contain_volatile_functions(reinterpret_cast<Node*>(expressions));
+    });
+}
 
 }  // namespace
 
@@ -34,6 +46,8 @@ Engine::Engine(CustomScanState* node, Binding& binding, SharedScan* shared,
       hashes_(binding.plan.hashed && observation.feed == nullptr),
       budget_(get_hash_memory_limit()),
       prepared_(binding, node->ss.ps.ps_ExprContext, kernels_setting() != KernelChoice::off),
+      shares_(shared != nullptr && is_same_in_every_process(node) &&
+              Cuts::may_exist(prepared_.clause)),
       reader_(static_cast<PlanState*>(linitial(node->custom_ps)), binding, prepared_.format,
               statistics_.scan),
       source_(make_source(observation.feed)),
@@ -71,12 +85,14 @@ ScanOptions Engine::make_options() const {
             hashes_ ? budget_ / matching_share : budget_,
             {std::max(budget_ / matching_share, min_memo_bytes)},
             observer_ != nullptr,
-            observer_ != nullptr && observer_->judges_attempts()};
+            observer_ != nullptr && observer_->judges_attempts(),
+            one_pass_is_enabled(),
+            shares_};
 }
 
 void Engine::load() {
     if (hashes_)
-        static_cast<HashSource&>(*source_).load(reader_);
+        static_cast<HashSource&>(*source_).load(reader_, shares_);
     if (packer_ != nullptr) {
         pack_source(*source_, prepared_.format.order.format(), binding_,
                     node_->ss.ps.ps_ExprContext->ecxt_per_tuple_memory, *packer_);
@@ -89,7 +105,7 @@ inline bool Engine::advance(Datum* values, bool* nulls) {
         load();
     done_ = done_ || !scan_.next();
     if (!done_)
-        output_.compute(statistics_.scan.partitions, values, nulls);
+        output_.compute(values, nulls);
     return !done_;
 }
 
@@ -115,7 +131,7 @@ const Statistics& Engine::finish() {
     host_.close_files();
     statistics_.scan.match_memory += static_cast<int64_t>(scan_.memo_memory());
     statistics_.partition_processes = !exchange_ || exchange_->read_input() ? 1 : 0;
-    statistics_.match_processes = !exchange_ || statistics_.scan.partitions > 0 ? 1 : 0;
+    statistics_.match_processes = !exchange_ || statistics_.scan.rows > 0 ? 1 : 0;
     return statistics_;
 }
 

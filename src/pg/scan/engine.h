@@ -64,6 +64,7 @@ class Engine final : ScanListener, ObservedRows {
     Statistics statistics_;
     ServerHost host_;
     PreparedClause prepared_;
+    bool shares_;  // other processes may match parts of the same partition
     ChildReader reader_;
     std::optional<FeedReader> feed_;
     std::optional<SharedRuns> exchange_;

@@ -224,6 +224,8 @@ void explain_statistics(CustomScanState* node, const ScanPlan& plan, const Stati
         ExplainPropertyInteger("Steps", nullptr, scan.steps, output);
         ExplainPropertyInteger("Uncompiled Tests", nullptr, scan.fallbacks, output);
         ExplainPropertyInteger("Rows Read by Page", nullptr, scan.page_rows, output);
+        ExplainPropertyInteger("One-Pass Matches", nullptr, scan.one_pass_matches, output);
+        ExplainPropertyInteger("Partition Cuts", nullptr, scan.shares, output);
         ExplainPropertyInteger("Sorts", nullptr, scan.sorts, output);
         ExplainPropertyInteger("Runs", nullptr, scan.runs, output);
     }

@@ -82,7 +82,8 @@ inline NullableDatum OutputRow::compute_measure(Item& item) {
     return {item.codec.decode_fixed(value.word), value.is_null()};
 }
 
-void OutputRow::compute(int64_t partition, Datum* values, bool* nulls) {
+void OutputRow::compute(Datum* values, bool* nulls) {
+    const int64_t partition = scan_.window().partition_number();
     if (std::exchange(partition_, partition) != partition)
         decode_keys();
     left_.clear();

@@ -18,8 +18,8 @@ class OutputRow {
     OutputRow(const Binding& binding, const PreparedClause& prepared, Scan& scan, bool compile);
 
     // Engine code. Puts each output of the scan's current row at its place, but for those that it
-    // leaves. `partition` must change when the partition does. Values are good until the next call.
-    void compute(int64_t partition, Datum* values, bool* nulls);
+    // leaves. Values are good until the next call.
+    void compute(Datum* values, bool* nulls);
 
     bool is_complete() const { return left_.empty(); }
 

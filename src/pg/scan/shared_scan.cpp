@@ -21,6 +21,31 @@ uint32 bit_of(Degradation kind) {
     return 1U << static_cast<int>(kind);
 }
 
+// A run's entry in the directory at the end of its file. Its marks follow.
+struct Entry {
+    RunOffsets offsets;
+    size_t marks;
+};
+
+// These two move `offset` past the entry.
+void write_entry(const Run& run, int64_t& offset) {
+    const Entry entry{run.offsets, run.marks.size()};
+    run.file->write(offset, &entry, sizeof entry);
+    offset += sizeof entry;
+    run.file->write(offset, run.marks.data(), entry.marks * sizeof(Mark));
+    offset += static_cast<int64_t>(entry.marks * sizeof(Mark));
+}
+
+Run read_entry(TempFile& file, int64_t& offset) {
+    Entry entry{};
+    file.read(offset, &entry, sizeof entry);
+    offset += sizeof entry;
+    Run run{&file, entry.offsets, std::vector<Mark>(entry.marks)};
+    file.read(offset, run.marks.data(), entry.marks * sizeof(Mark));
+    offset += static_cast<int64_t>(entry.marks * sizeof(Mark));
+    return run;
+}
+
 }  // namespace
 
 Size SharedScan::size(int workers) {
@@ -46,7 +71,7 @@ SharedScan* SharedScan::attach(void* space) {
 
 void SharedScan::clear() {
     BarrierInit(&barrier_, 0);
-    pg_atomic_init_u32(&next_bucket_, 0);
+    pg_atomic_init_u32(&next_piece_, 0);
     pg_atomic_init_u32(&degradations_, 0);
     for (int i = 0; i < processes_; i++) {
         process(i).runs = 0;
@@ -98,9 +123,9 @@ TempFile& SharedRuns::create_file() {
 }
 
 std::vector<Run> SharedRuns::pool(const std::vector<Run>& own, int64_t end) {
-    constexpr auto entry_size = static_cast<int64_t>(sizeof(RunOffsets));
-    for (int64_t i = 0; i < std::ssize(own); i++)
-        own[i].file->write(end + i * entry_size, own[i].offsets.data(), entry_size);
+    int64_t offset = end;
+    for (const Run& run : own)
+        write_entry(run, offset);
     if (reading_) {
         shared_.process(SharedScan::own_index()).directory = end;
         shared_.process(SharedScan::own_index()).runs = std::ssize(own);
@@ -117,17 +142,15 @@ std::vector<Run> SharedRuns::pool(const std::vector<Run>& own, int64_t end) {
         if (process.runs == 0)
             continue;
         TempFile& file = host_.open_shared_file(&shared_.files_.fs, file_name(index).c_str());
-        for (int64_t i = 0; i < process.runs; i++) {
-            Run& run = runs.emplace_back(Run{&file});
-            file.read(process.directory + i * entry_size, run.offsets.data(), entry_size);
-        }
+        offset = process.directory;
+        for (int64_t i = 0; i < process.runs; i++)
+            runs.push_back(read_entry(file, offset));
     }
     return runs;
 }
 
-std::optional<int> SharedRuns::claim_bucket() {
-    const uint32 bucket = pg_atomic_fetch_add_u32(&shared_.next_bucket_, 1);
-    return bucket < bucket_count ? std::optional<int>(bucket) : std::nullopt;
+size_t SharedRuns::claim_piece() {
+    return pg_atomic_fetch_add_u32(&shared_.next_piece_, 1);
 }
 
 }  // namespace rowmatch

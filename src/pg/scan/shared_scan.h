@@ -1,9 +1,9 @@
 // What the processes of a parallel scan share.
 //
 // Each reads part of the input and writes it as runs to a file of its own. They meet at a barrier,
-// and then claim buckets, merging each from everyone's runs. A process that arrives after the
-// barrier finds the input read and only claims. None waits once it has returned a row, so a leader
-// that is busy here cannot deadlock with a worker whose queue is full.
+// and then claim pieces (core/rows/piece.h), merging each from everyone's runs. A process that
+// arrives after the barrier finds the input read and only claims. None waits once it has returned a
+// row, so a leader that is busy here cannot deadlock with a worker whose queue is full.
 #pragma once
 
 #include "core/match/progress.h"
@@ -45,7 +45,7 @@ class SharedScan {
     friend class SharedRuns;
 
     struct Process {
-        int64_t directory;  // where in its file the offsets of its runs are
+        int64_t directory;  // where in its file its runs are described
         int64_t runs;
         pg_atomic_uint32 has_statistics;
         Statistics statistics;
@@ -59,7 +59,7 @@ class SharedScan {
     int processes_;
     SharedFileSet files_;
     Barrier barrier_;
-    pg_atomic_uint32 next_bucket_;
+    pg_atomic_uint32 next_piece_;
     alignas(Process) pg_atomic_uint32 degradations_;
 };
 
@@ -71,7 +71,8 @@ class SharedRuns final : public RunExchange {
     bool join() override;
     TempFile& create_file() override;
     std::vector<Run> pool(const std::vector<Run>& own, int64_t end) override;
-    std::optional<int> claim_bucket() override;
+    size_t claim_piece() override;
+    int processes() const override { return shared_.processes_; }
 
     bool read_input() const { return reading_; }
 

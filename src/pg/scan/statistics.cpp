@@ -6,10 +6,11 @@ namespace rowmatch {
 
 void Statistics::add(const Statistics& other) {
     for (const auto counter :
-         {&ScanStats::rows, &ScanStats::page_rows, &ScanStats::partitions, &ScanStats::sorts,
-          &ScanStats::runs, &ScanStats::matches, &ScanStats::steps, &ScanStats::degradations,
-          &ScanStats::fallbacks, &ScanStats::partition_time, &ScanStats::partition_operator_time,
-          &ScanStats::feed_time, &ScanStats::feed_operator_time})
+         {&ScanStats::rows, &ScanStats::page_rows, &ScanStats::shares, &ScanStats::one_pass_matches,
+          &ScanStats::partitions, &ScanStats::sorts, &ScanStats::runs, &ScanStats::matches,
+          &ScanStats::steps, &ScanStats::degradations, &ScanStats::fallbacks,
+          &ScanStats::partition_time, &ScanStats::partition_operator_time, &ScanStats::feed_time,
+          &ScanStats::feed_operator_time})
         scan.*counter += other.scan.*counter;
     for (const auto peak : {&ScanStats::input_memory, &ScanStats::match_memory, &ScanStats::disk})
         scan.*peak = std::max(scan.*peak, other.scan.*peak);

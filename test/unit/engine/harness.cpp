@@ -9,6 +9,47 @@ namespace {
 constexpr int id_column = 0;
 constexpr int value_column = 1;
 
+// Gives each partition as a series of shares, a few rows at a time.
+class ShareSource final : public RowSource {
+  public:
+    ShareSource(const Case& input, int64_t share_rows) : case_(input), share_rows_(share_rows) {}
+
+    bool next_partition() override {
+        first_ += share_rows_;
+        if (key_[1] == UINT64_MAX || first_ >= std::ssize(values())) {
+            key_[1]++;
+            first_ = 0;
+        }
+        next_ = first_;
+        return key_[1] < case_.partitions.size();
+    }
+
+    RowRef key() const override { return {key_.data()}; }
+
+    size_t read(std::span<RowRef> rows) override {
+        size_t count = 0;
+        for (; count < rows_.size() && next_ < std::ssize(values()); count++, next_++) {
+            rows_[count] = {0, Word(next_), Word(values()[next_])};
+            rows[count] = {rows_[count].data()};
+        }
+        return count;
+    }
+
+    Share share() const override {
+        return {first_ == 0, next_ - first_ > share_rows_ ? share_rows_ : INT64_MAX};
+    }
+
+  private:
+    const std::vector<int>& values() const { return case_.partitions[key_[1]]; }
+
+    const Case& case_;
+    int64_t share_rows_;
+    std::array<Word, 2> key_{0, UINT64_MAX};
+    int64_t first_ = 0;
+    int64_t next_ = 0;
+    std::array<std::array<Word, 3>, 11> rows_{};
+};
+
 class Harness final : HostEvaluator, ScanListener {
   public:
     Harness(const Case& input, const RunOptions& options)
@@ -33,12 +74,16 @@ class Harness final : HostEvaluator, ScanListener {
             for (size_t row = 0; row < case_.partitions[partition].size(); row++)
                 reader.add_row({0, partition}, {0, row, Word(case_.partitions[partition][row])});
         }
-        OrderedSource source(format, reader);
+        OrderedSource whole(format, reader);
+        ShareSource shares(case_, options_.share_rows);
+        ScanOptions scan_options = options_.scan;
+        scan_options.shares = options_.share_rows > 0 && Cuts::may_exist(clause_);
+        RowSource& source = scan_options.shares ? static_cast<RowSource&>(shares) : whole;
         MemoryHost host;
         host.cancel_at = options_.cancel_at;
         std::vector<VariableStats> variables(clause_.spec.variables.size());
         Scan scan(clause_, format.order.format(), source,
-                  {host, *this, *this, outcome_.stats, variables}, options_.scan);
+                  {host, *this, *this, outcome_.stats, variables}, scan_options);
         scan_ = &scan;
         while (outcome_.output.size() < options_.max_outputs && scan.next())
             outcome_.output.push_back(options_.describes ? describe() : "");
@@ -54,17 +99,25 @@ class Harness final : HostEvaluator, ScanListener {
 
     std::string describe() {
         const auto partition = static_cast<int>(scan_->window().partition_key().words[1]);
+        const int64_t row = as_integer(scan_->window().word(id_column, scan_->row()));
         if (scan_->is_unmatched())
-            return describe_output(partition, scan_->row(), 0, "");
+            return describe_output(partition, row, 0, "");
         MatchState& match = scan_->match();
         std::string labels(clause_.spec.frame ? match.begin() - scan_->row() : 0, '.');
         for (int64_t n = 0; n < match.visible_rows(whole_match, false); n++)
             labels += clause_.spec.variables[match.label(match.begin() + n).variable];
-        return describe_output(partition, scan_->row(), match.match_number, labels);
+        return describe_output(partition, row, options_.numbers_matches ? match.match_number : 0,
+                               labels);
     }
 
     int constant(int64_t value) { return clause_.add_node({.op = Op::constant, .value = value}); }
-    int column() { return clause_.add_node({.op = Op::column, .index = value_column}); }
+    int column() {
+        const int value = clause_.add_node({.op = Op::column, .index = value_column});
+        if (options_.highest_sure == INT32_MAX)
+            return value;
+        return clause_.add_node(
+            {.op = Op::check_range, .left = value, .high = options_.highest_sure});
+    }
 
     int apply(Op op, int left, int right, bool negated = false) {
         return clause_.add_node({.op = op, .negated = negated, .left = left, .right = right});
@@ -124,6 +177,7 @@ class Harness final : HostEvaluator, ScanListener {
             clause_.aggregates.push_back(aggregate);
         }
         clause_.defines_read_match_number |= test.kind == Condition::Kind::match_number;
+        clause_.reads_match_number = clause_.defines_read_match_number;
         if (test.compiled)
             conjunct.node = compile(test, variable, index);
         clause_.definitions[variable].push_back(conjunct);

@@ -14,7 +14,12 @@ struct RunOptions {
     Resume resume{};        // if scan.resumable
     bool describes = true;  // false for long matches, whose labels would take long to spell
     size_t max_outputs = SIZE_MAX;
-    int64_t cancel_at = -1;  // counts checks for interrupts
+    int64_t cancel_at = -1;        // counts checks for interrupts
+    int highest_sure = INT32_MAX;  // compiled conditions leave higher values to the host
+    bool numbers_matches = true;
+
+    // If not 0, partitions are matched in shares of so many rows, where the clause allows.
+    int share_rows = 0;
 };
 
 struct Outcome {

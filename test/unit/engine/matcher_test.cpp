@@ -20,6 +20,7 @@ uint32_t scaled(uint32_t cases) {
 void expect_agreement(const Case& input, const std::vector<std::string>& expected) {
     for (const int64_t unrecorded : {256, 2, 0}) {
         RunOptions options;
+        options.scan.one_pass = false;
         options.scan.memo.unrecorded = unrecorded;
         options.scan.kernels = unrecorded == 2 ? &portable_kernels() : &native_kernels();
         ASSERT_EQ(run(input, options).output, expected) << input.describe() << "\n  " << unrecorded;
@@ -78,7 +79,11 @@ TEST(Matcher, AgreesOnAllSmallPatternsOverAllShortInputs) {
             input.partitions = all_inputs(4);
             const auto expected = backtrack(input);
             ASSERT_TRUE(expected) << pattern;
-            ASSERT_EQ(run(input).output, *expected) << pattern << ending;
+            for (const bool one_pass : {false, true}) {
+                RunOptions options;
+                options.scan.one_pass = one_pass;
+                ASSERT_EQ(run(input, options).output, *expected) << pattern << ending << one_pass;
+            }
         }
     }
 }
@@ -94,6 +99,73 @@ TEST(Matcher, AgreesWhenConditionsReadTheMatch) {
 TEST(Matcher, AgreesAcrossBitmapWords) {
     check_random_cases(500, 200, false);
     check_random_cases(500, 200, true);
+}
+
+// With nothing in it that rules out matching in one pass, unless its pattern does.
+Case make_plain_case(uint32_t seed, int max_rows) {
+    Case input = CaseGenerator(seed).make_case(max_rows, false);
+    input.spec.longest = {};
+    input.spec.absent.reset();
+    input.spec.frame.reset();
+    input.within.reset();
+    for (std::vector<Condition>& tests : input.definitions) {
+        for (Condition& test : tests)
+            test.compiled = true;
+    }
+    return input;
+}
+
+// Long inputs have many chunks, and are checked against the search, which the backtracker has
+// vouched for.
+TEST(OnePass, AgreesOnRandomClauses) {
+    uint32_t taken = 0;
+    for (uint32_t seed = 0; seed < scaled(4000); seed++) {
+        const bool is_long = seed % 16 == 0;
+        Case input = make_plain_case(seed, is_long ? 2500 : 14);
+        RunOptions options;
+        options.scan.one_pass = false;
+        if (is_long) {
+            input.spec.rows_per_match = RowsPerMatch::one;
+            input.spec.skip = SkipMode::past_last_row;
+        }
+        const auto expected = is_long ? run(input, options).output : backtrack(input);
+        if (!expected)
+            continue;
+        options.scan.one_pass = true;
+        options.highest_sure = seed % 3 == 0 ? 6 : INT32_MAX;
+        const Outcome outcome = run(input, options);
+        ASSERT_EQ(outcome.output, *expected) << seed << ' ' << input.describe();
+        taken += static_cast<int>(outcome.stats.one_pass_matches > 0);
+    }
+    EXPECT_GT(taken, 1000);
+}
+
+TEST(OnePass, StaysLinearWhenAttemptsOutrunTheChunk) {
+    Case input = Case::from_text("PATTERN ((A B)+ C)");
+    input.partitions = {std::vector<int>(50'000, 1 | 2)};
+    const Outcome outcome = run(input);
+    EXPECT_TRUE(outcome.output.empty());
+    EXPECT_LT(outcome.stats.steps, 20 * 50'000);
+}
+
+TEST(Cuts, SharesOfAPartitionAddUpToIt) {
+    uint32_t shared = 0;
+    for (uint32_t seed = 0; seed < scaled(4000); seed++) {
+        const int max_rows = seed % 8 == 0 ? 150 : 20;
+        const Case input = seed % 2 == 0 ? make_plain_case(seed, max_rows)
+                                         : CaseGenerator(seed).make_case(max_rows, true);
+        RunOptions options;
+        options.numbers_matches = false;
+        options.highest_sure = seed % 3 == 0 ? 6 : INT32_MAX;
+        const Outcome whole = run(input, options);
+        options.share_rows = 1 + static_cast<int>(seed / 8 % (max_rows / 2));
+        const Outcome shares = run(input, options);
+        ASSERT_EQ(shares.output, whole.output) << seed << ' ' << input.describe();
+        ASSERT_EQ(shares.stats.rows, whole.stats.rows);
+        ASSERT_EQ(shares.stats.partitions, whole.stats.partitions);
+        shared += static_cast<int>(shares.stats.shares > 0 && !whole.output.empty());
+    }
+    EXPECT_GT(shared, 500);
 }
 
 TEST(Matcher, PermutePrefersAnEarlierPermutationToALongerItem) {

@@ -34,6 +34,21 @@ struct Shape {
     int disorder;  // how far a row's time can be from its place
     size_t budget;
     bool colliding;
+    bool shared = false;
+};
+
+// A parallel scan in which one process does everything.
+struct LoneExchange final : RunExchange {
+    explicit LoneExchange(Host& host) : host(host) {}
+
+    bool join() override { return true; }
+    TempFile& create_file() override { return host.create_file(); }
+    std::vector<Run> pool(const std::vector<Run>& own, int64_t /*end*/) override { return own; }
+    size_t claim_piece() override { return claimed++; }
+    int processes() const override { return 3; }
+
+    Host& host;
+    size_t claimed = 0;
 };
 
 class HashSourceTest : public testing::TestWithParam<Shape> {};
@@ -69,8 +84,10 @@ TEST_P(HashSourceTest, GivesEachPartitionInStableOrder) {
 
     MemoryHost host;
     ScanStats stats;
-    HashSource source(format, host, shape.budget, nullptr, stats);
-    source.load(reader);
+    LoneExchange exchange(host);
+    HashSource source(format, host, shape.budget, shape.shared ? &exchange : nullptr, stats);
+    source.load(reader, shape.shared);
+    int later_shares = 0;
     Partitions actual;
     std::vector<RowRef> rows(100);
     while (source.next_partition()) {
@@ -79,9 +96,15 @@ TEST_P(HashSourceTest, GivesEachPartitionInStableOrder) {
             actual[RowFormat::is_null(name, 0)
                        ? std::nullopt
                        : std::optional(string_of(name.words[1], name.heap))];
-        ASSERT_TRUE(events.empty());
-        while (const size_t count = source.read(rows)) {
+        ASSERT_TRUE(events.empty() || !source.share().is_first);
+        later_shares += static_cast<int>(!source.share().is_first);
+        for (int64_t taken = 0; taken < source.share().rows;) {
+            const size_t count = source.read(rows);
+            if (count == 0)
+                break;
             for (const RowRef row : std::span(rows).first(count)) {
+                if (taken++ >= source.share().rows)
+                    break;
                 events.push_back({RowFormat::is_null(row, 0) ? std::nullopt
                                                              : std::optional<int64_t>(row.words[1]),
                                   string_of(row.words[2], row.heap)});
@@ -89,7 +112,8 @@ TEST_P(HashSourceTest, GivesEachPartitionInStableOrder) {
         }
     }
     EXPECT_TRUE(actual == expected);
-    EXPECT_EQ(stats.runs > 0, shape.budget < 1'000'000);
+    EXPECT_EQ(stats.runs > 0, shape.budget < 1'000'000 || shape.shared);
+    EXPECT_EQ(later_shares > 0, shape.shared);
     EXPECT_EQ(stats.sorts > 0, shape.disorder > 0);
     EXPECT_LT(stats.input_memory, shape.budget + 150'000);  // it overshoots by a batch
 }
@@ -100,6 +124,12 @@ std::vector<Shape> shapes() {
         for (const int disorder : {0, 100, 1'000'000}) {
             for (const size_t budget : {1 << 30, 400'000, 10'000})
                 result.push_back({30'000, partitions, disorder, budget, result.size() % 2 == 0});
+        }
+    }
+    for (const int partitions : {1, 7}) {
+        for (const int disorder : {0, 100, 1'000'000}) {
+            result.push_back({30'000, partitions, disorder, 1 << 30, false, true});
+            result.push_back({30'000, partitions, disorder, 400'000, partitions > 1, true});
         }
     }
     return result;
