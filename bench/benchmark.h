@@ -75,6 +75,7 @@ class Benchmark {
 // The sections, a file each. main.cpp lists them.
 void measure_workloads(Benchmark& bench);
 void measure_everyday(Benchmark& bench);
+void measure_window(Benchmark& bench);
 void measure_parallel(Benchmark& bench);
 void measure_memory(Benchmark& bench);
 void measure_scale(Benchmark& bench);

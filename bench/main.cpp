@@ -20,6 +20,7 @@ struct Section {
 const std::vector<Section> kSections = {
     {"workloads", measure_workloads},          // against the floor, the rewrite and Trino
     {"everyday", measure_everyday},            // queries as people write them
+    {"window", measure_window},                // the window form
     {"parallel", measure_parallel},            // two cores
     {"memory", measure_memory},                // the default work_mem
     {"shuffled", measure_shuffled},            // random storage order

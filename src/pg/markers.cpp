@@ -40,6 +40,7 @@ MarkerFunction functions[] = {
     {Marker::row_number, "_match_row_number", 1, InvalidOid},
     {Marker::planned_aggregate, "_planned_aggregate", 2, InvalidOid},
     {Marker::operand, "_operand", 1, InvalidOid},
+    {Marker::none, "_trace", 2, InvalidOid},
 };
 
 // The oids are current while these two are equal.
@@ -103,6 +104,10 @@ Oid marker_oid(Marker marker) {
 
 Oid anchored_marker_oid(Marker marker) {
     return find_oid(marker, 1);
+}
+
+Oid trace_function_oid() {
+    return find_oid(Marker::none, 0);
 }
 
 Marker marker_of(const Node* node) {

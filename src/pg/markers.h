@@ -27,6 +27,9 @@ Oid marker_oid(Marker marker);
 // For classifier, match_number and row_number: the variant that takes a column, and ignores it.
 Oid anchored_marker_oid(Marker marker);
 
+// Of rowmatch._trace, which is found as the markers are, but is called.
+Oid trace_function_oid();
+
 // The marker that a FuncExpr or WindowFunc calls; none for any other node.
 Marker marker_of(const Node* node);
 

@@ -27,7 +27,8 @@ void check_spec(const PatternSpec& spec) noexcept {
 void check_statement(const Statement& statement, std::string_view sql) noexcept {
     for (const ClauseSyntax& clause : statement.clauses) {
         check_spec(clause.spec);
-        require(statement.text.compare(clause.columns_offset, 9, "_clause.*") == 0);
+        require(clause.spec.frame ||
+                statement.text.compare(clause.columns_offset, 9, "_clause.*") == 0);
         require(statement.text.compare(clause.filter_offset, 8, "_clause)") == 0);
         for (const Annotation& annotation : clause.annotations)
             require(clause.annotation_at(annotation.offset) == &annotation);

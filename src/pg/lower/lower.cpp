@@ -238,13 +238,6 @@ Query* enclose(ParseState* top, Query* query, TupleDesc columns) {
     return has_arguments || converted ? make_select(top, targets) : query;
 }
 
-LexerOptions lexer_options() {
-    const int encoding = GetDatabaseEncoding();
-    const bool latin = pg_encoding_max_length(encoding) == 1 && encoding != PG_SQL_ASCII &&
-                       encoding != PG_KOI8R && encoding != PG_KOI8U && encoding != PG_WIN866;
-    return {standard_conforming_strings, encoding == PG_UTF8, latin};
-}
-
 Query* analyze_statement(const QueryCall& call, ErrorSource& source) {
     const char* text = source.statement->text.c_str();
     source.parsing = true;
@@ -274,6 +267,13 @@ Query* analyze_statement(const QueryCall& call, ErrorSource& source) {
 }
 
 }  // namespace
+
+LexerOptions lexer_options() {
+    const int encoding = GetDatabaseEncoding();
+    const bool latin = pg_encoding_max_length(encoding) == 1 && encoding != PG_SQL_ASCII &&
+                       encoding != PG_KOI8R && encoding != PG_KOI8U && encoding != PG_WIN866;
+    return {standard_conforming_strings, encoding == PG_UTF8, latin};
+}
 
 void set_statement_check(void (*check)(const Query*)) {
     statement_check = check;

@@ -1,6 +1,7 @@
 // From the user's text to the lowered Query of docs/lowering.md. Server code.
 #pragma once
 
+#include "core/syntax/lexer.h"
 #include "pg/server.h"
 
 extern "C" {
@@ -27,6 +28,9 @@ Query* analyze_query(const QueryCall& call);
 inline Query* analyze_query(const char* sql) {
     return analyze_query(QueryCall{.sql = sql, .checked = false});
 }
+
+// For a text in this session.
+LexerOptions lexer_options();
 
 // Sets a check for each analysed statement that has a clause. It raises to refuse the statement.
 void set_statement_check(void (*check)(const Query*));

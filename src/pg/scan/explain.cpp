@@ -22,6 +22,7 @@ struct SpecText {
     const char* rows_per_match;
     const char* skip;
     List* variables;
+    bool is_window;
 };
 
 struct Pipeline {
@@ -38,7 +39,7 @@ SpecText describe_spec(const char* text) {
         };
         const PatternSpec spec = parse_spec(text);
         SpecText result{copy(describe_pattern(spec)), copy(describe_rows_per_match(spec)),
-                        copy(describe_skip(spec)), NIL};
+                        copy(describe_skip(spec)), NIL, spec.frame.has_value()};
         for (const std::string& variable : spec.variables) {
             char* name = copy(variable);
             result.variables = call_server([&] { return lappend(result.variables, name); });
@@ -202,7 +203,7 @@ void explain_plan(CustomScanState* node, const ScanPlan& plan, List* ancestors,
     if (plan.within != nullptr)
         ExplainPropertyText("Within", deparse(plan.within, node->ss.ps.plan, ancestors, output),
                             output);
-    ExplainPropertyText("Rows Per Match", spec.rows_per_match, output);
+    ExplainPropertyText(spec.is_window ? "Frame" : "Rows Per Match", spec.rows_per_match, output);
     ExplainPropertyText("After Match Skip", spec.skip, output);
     ExplainPropertyText("Input Strategy", plan.hashed ? "hash" : "ordered", output);
 }
