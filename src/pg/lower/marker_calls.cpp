@@ -111,13 +111,14 @@ Node* make_aggregate(const char* how, const char* variable, Node* call) {
     return keep_explicit_collation(marker, call);
 }
 
-// Only an explicit collation prevails over another that is not the default.
+// Only an explicit collation prevails over another that is not the default. The rival is only
+// compared, so any other OID will do.
 Node* keep_explicit_collation(Node* value, Node* original) {
     const Oid collation = exprCollation(original);
     if (!OidIsValid(collation))
         return value;
     Const* rival = makeNullConst(
-        TEXTOID, -1, collation == C_COLLATION_OID ? POSIX_COLLATION_OID : C_COLLATION_OID);
+        TEXTOID, -1, collation == C_COLLATION_OID ? C_COLLATION_OID + 1 : C_COLLATION_OID);
     if (select_common_collation(nullptr, list_make2(copyObject(original), rival), true) !=
         collation)
         return value;
