@@ -33,6 +33,10 @@ EXPLAIN (COSTS OFF) SELECT * FROM rises WHERE p < 3 AND began > 10;
 EXPLAIN (COSTS OFF) SELECT n, 1 AS one, n AS again, p FROM rises ORDER BY began DESC, p;
 SELECT n, 1 AS one, n AS again, p FROM rises ORDER BY began DESC, p LIMIT 2;
 SELECT saw.note FROM saw JOIN rises ON rises.p = saw.p AND began = id WHERE saw.p = 1 AND id = 5 FOR UPDATE OF saw;
+-- Under an aggregate, only the columns that it reads are computed. Each partition has 400 rises.
+SELECT count(*) FILTER (WHERE p > 6), max(began) FROM rises;
+SELECT count(*) FROM rises GROUP BY p HAVING min(p) = 3;
+SELECT p, count(*) FROM rises WHERE p < 2 GROUP BY ROLLUP (p) ORDER BY p;
 CREATE TEMPORARY SEQUENCE numbers;
 SELECT * FROM rowmatch.query($$
   SELECT count(*) FROM saw MATCH_RECOGNIZE (MEASURES nextval('numbers') AS number PATTERN (a{1000}))$$);

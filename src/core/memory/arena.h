@@ -1,12 +1,12 @@
-// Hands out words that never move, and takes them all back at once.
-//
-// They come from slabs that grow with the arena. A large arena asks the system for huge pages:
-// faulting in fresh memory 4 kB at a time costs more than filling it.
+// Hands out words that never move, and takes them all back at once. They come from slabs that grow
+// with the arena.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <vector>
+
+#include "core/memory/buffer.h"
 
 namespace rowmatch {
 
@@ -29,19 +29,9 @@ class Arena {
     }
 
   private:
-    class Slab {
-      public:
-        explicit Slab(size_t bytes);
-        Slab(Slab&& other) noexcept;
-        ~Slab();
-
-        uint64_t* words;
-        size_t bytes;
-    };
-
     void next_slab(size_t words);
 
-    std::vector<Slab> slabs_;
+    std::vector<Buffer<uint64_t>> slabs_;
     size_t used_ = 0;    // slabs
     size_t filled_ = 0;  // their bytes
     uint64_t* next_ = nullptr;

@@ -10,6 +10,9 @@
 
 namespace rowmatch {
 
+// As realloc, but throws if that fails.
+void* reallocate_bytes(void* data, size_t bytes);
+
 template <class T>
 class Buffer {
     static_assert(std::is_trivially_copyable_v<T>);
@@ -54,10 +57,7 @@ class Buffer {
 
   private:
     void reallocate(size_t capacity) {
-        void* data = std::realloc(data_, capacity * sizeof(T));
-        if (data == nullptr)
-            throw std::bad_alloc();
-        data_ = static_cast<T*>(data);
+        data_ = static_cast<T*>(reallocate_bytes(data_, capacity * sizeof(T)));
         capacity_ = capacity;
     }
 

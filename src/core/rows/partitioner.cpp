@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t interrupt_mask = 0xffff;
 constexpr size_t prefetch_distance = 16;
+constexpr size_t rows_ahead = 8;
 constexpr size_t extents_ahead = 4;
 constexpr size_t words_in_cache_line = 8;
 constexpr size_t max_prefetched_words = 64;
@@ -36,14 +37,16 @@ size_t Partitioner::memory() const {
     const size_t sorting =
         std::max(largest_unordered_, groups_.size()) * PrefixSorter::bytes_per_item;
     return values_.bytes() + heap_.bytes() + keys_.bytes() + key_heap_.bytes() + groups_.bytes() +
-           extents_.bytes() + slots_.size() * sizeof(Slot) + lists + sorting;
+           extents_.bytes() + slots_.bytes() + lists + sorting;
 }
 
 // Keeps the table at most half full.
 void Partitioner::reserve_slots(size_t groups) {
     if (2 * groups <= slots_.size())
         return;
-    std::vector<Slot> slots(std::bit_ceil(2 * groups));
+    Buffer<Slot> slots;
+    slots.resize(std::bit_ceil(2 * groups));
+    std::ranges::fill(slots, Slot{});
     const size_t mask = slots.size() - 1;
     for (size_t old = 0; old < slots_.size(); old++) {
         if ((old & interrupt_mask) == interrupt_mask)
@@ -58,7 +61,8 @@ void Partitioner::reserve_slots(size_t groups) {
     slots_ = std::move(slots);
 }
 
-// The slots have room for one more.
+// The slots have room for one more. A new key takes the first slot that it probes, and that slot's
+// key the free one, since keys such as a visitor's come for a while and then no more.
 uint32_t Partitioner::find_group(RowRef key, KeyHash hash) {
     const size_t mask = slots_.size() - 1;
     for (size_t i = hash.value & mask;; i = (i + 1) & mask) {
@@ -66,8 +70,10 @@ uint32_t Partitioner::find_group(RowRef key, KeyHash hash) {
         if (!slot.used) {
             format_.partition.format().copy(key, keys_.extend(key_stride_), key_heap_);
             *groups_.extend(1) = {hash.value, 0, nullptr, 0, 0, 0, true};
-            slot = {hash.value, static_cast<uint32_t>(groups_.size() - 1), true, hash.is_plain};
-            return slot.group;
+            const auto group = static_cast<uint32_t>(groups_.size() - 1);
+            slot = {hash.value, group, true, hash.is_plain};
+            std::swap(slot, slots_[hash.value & mask]);
+            return group;
         }
         if (slot.hash == hash.value && slot.plain == hash.is_plain &&
             (hash.is_plain || format_.partition.equal(key, key_of(slot.group))))
@@ -121,6 +127,8 @@ void Partitioner::place_rows(const Batch& batch, const uint32_t* groups) {
 
     const Word* row = batch.values;
     for (size_t i = 0; i < rows; i++, row += stride) {
+        if (i + rows_ahead < rows)
+            __builtin_prefetch(all_groups[groups[i + rows_ahead]].end + stride - 1, 1);
         Group& group = all_groups[groups[i]];
         if (prefixes[i] <= group.last_prefix && group.ordered && group.rows > 0) [[unlikely]] {
             group.ordered = prefixes[i] == group.last_prefix &&
@@ -137,7 +145,7 @@ void Partitioner::place_rows(const Batch& batch, const uint32_t* groups) {
         if (!group.ordered)
             largest_unordered_ = std::max<size_t>(largest_unordered_, group.rows);
         copy_words(row, stride, target);
-        __builtin_prefetch(target + stride + words_in_cache_line - 1, 1);
+        __builtin_prefetch(target + stride + words_in_cache_line - 1, 1, 2);
         if (has_long_strings)
             order.format().copy_strings(target, batch.heap, heap_);
     }
@@ -179,7 +187,8 @@ void Partitioner::clear() {
     heap_.clear();
     keys_.clear();
     key_heap_.clear();
-    slots_.assign(std::min(slots_.size(), std::bit_ceil(2 * groups_.size())), Slot{});
+    slots_.resize(std::min(slots_.size(), std::bit_ceil(2 * groups_.size())));
+    std::ranges::fill(slots_, Slot{});
     groups_.clear();
     extents_.clear();
     group_list_.clear();

@@ -15,7 +15,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "core/host.h"
 #include "core/memory/arena.h"
@@ -105,7 +104,7 @@ class Partitioner final : public HashOrderedSource {
     Buffer<char> key_heap_;
     Buffer<Group> groups_;
     Buffer<Extent> extents_;
-    std::vector<Slot> slots_;
+    Buffer<Slot> slots_;
     size_t rows_ = 0;
     size_t largest_unordered_ = 0;
 

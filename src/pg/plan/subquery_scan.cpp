@@ -127,6 +127,30 @@ Plan* simplify_subquery_scan(SubqueryScan* scan) {
     return inner;
 }
 
+bool find_columns_read(Node* node, Bitmapset** columns) {
+    if (node != nullptr && IsA(node, Var))
+        *columns = bms_add_member(*columns, castNode(Var, node)->varattno);
+    return expression_tree_walker(node, find_columns_read, columns);
+}
+
+// The planner gives an aggregate all of a subquery's columns, thinking that they cost nothing.
+void drop_unread_columns(const Agg* aggregate, CustomScan* scan) {
+    if (aggregate->groupingSets != NIL || aggregate->chain != NIL)
+        return;
+    Bitmapset* read = nullptr;
+    find_columns_read(reinterpret_cast<Node*>(aggregate->plan.targetlist), &read);
+    find_columns_read(reinterpret_cast<Node*>(aggregate->plan.qual), &read);
+    for (int i = 0; i < aggregate->numCols; i++)
+        read = bms_add_member(read, aggregate->grpColIdx[i]);
+    for (TargetEntry* target : PointerList<TargetEntry>(scan->scan.plan.targetlist)) {
+        const int column = column_number(target->expr);
+        if (column <= 0 || column > matched_column(scan) || bms_is_member(target->resno, read))
+            continue;
+        const Var* var = castNode(Var, target->expr);
+        target->expr = &makeNullConst(var->vartype, var->vartypmod, var->varcollid)->xpr;
+    }
+}
+
 Plan* simplify(Plan* plan);
 
 void simplify_each(List* plans) {
@@ -147,6 +171,8 @@ Plan* simplify(Plan* plan) {
         simplify_each(castNode(MergeAppend, plan)->mergeplans);
     else if (is_row_match(plan))
         simplify_each(castNode(CustomScan, plan)->custom_plans);
+    else if (IsA(plan, Agg) && is_row_match(plan->lefttree))
+        drop_unread_columns(castNode(Agg, plan), castNode(CustomScan, plan->lefttree));
     if (!IsA(plan, SubqueryScan))
         return plan;
     SubqueryScan* scan = castNode(SubqueryScan, plan);

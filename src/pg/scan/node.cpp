@@ -52,11 +52,13 @@ int64_t process_cpu_time() {
 // place of each output that the query above does not use.
 bool list_plain_targets(List* targets, List** columns) {
     for (const TargetEntry* target : PointerList<TargetEntry>(targets)) {
-        if (IsA(target->expr, Const) && castNode(Const, target->expr)->constisnull)
+        Expr* value = target->expr;
+        if (IsA(value, RelabelType))
+            value = castNode(RelabelType, value)->arg;
+        if (IsA(value, Const) && castNode(Const, value)->constisnull)
             *columns = lappend_int(*columns, 0);
-        else if (IsA(target->expr, Var) &&
-                 !list_member_int(*columns, castNode(Var, target->expr)->varattno))
-            *columns = lappend_int(*columns, castNode(Var, target->expr)->varattno);
+        else if (IsA(value, Var) && !list_member_int(*columns, castNode(Var, value)->varattno))
+            *columns = lappend_int(*columns, castNode(Var, value)->varattno);
         else
             return false;
     }

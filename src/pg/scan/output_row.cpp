@@ -39,6 +39,11 @@ OutputRow::Item OutputRow::make_measure(const Output* output, int node) const {
         if (inner != nullptr && inner->kind == Operand::Kind::classifier)
             return {output, Source::classifier, 0, navigation};
     }
+    if (node != no_node && prepared_.clause.nodes[node].op == Op::aggregate) {
+        const Aggregate& call = prepared_.clause.aggregates[prepared_.clause.nodes[node].index];
+        if (call.kind == Aggregate::Kind::count && call.argument < 0 && call.filter < 0)
+            return {output, Source::row_count, call.set, nullptr, {}, call.final};
+    }
     return {output, node != no_node ? Source::compiled : Source::server, node, nullptr,
             output->codec};
 }
@@ -55,7 +60,7 @@ void OutputRow::decode_keys() {
     }
 }
 
-inline NullableDatum OutputRow::read_column(Item& item, int64_t row) {
+[[gnu::always_inline]] inline NullableDatum OutputRow::read_column(Item& item, int64_t row) {
     Window& window = scan_.window();
     const Word word = window.word(item.index, row);
     if (word == null_word && window.is_null(item.index, row))
@@ -63,7 +68,7 @@ inline NullableDatum OutputRow::read_column(Item& item, int64_t row) {
     return {item.codec.decode_into(word, window, item.storage), false};
 }
 
-inline NullableDatum OutputRow::compute_measure(Item& item) {
+[[gnu::always_inline]] inline NullableDatum OutputRow::compute_measure(Item& item) {
     if (scan_.is_unmatched() && !item.output->over_frame)
         return null_datum;
     if (item.navigation != nullptr) {
@@ -75,6 +80,8 @@ inline NullableDatum OutputRow::compute_measure(Item& item) {
             return null_datum;
         return {prepared_.variable_names[match.label(row).variable], false};
     }
+    if (item.source == Source::row_count)
+        return {Int64GetDatum(scan_.match().visible_rows(item.index, item.final)), false};
     const Value value =
         item.source == Source::compiled ? scan_.scalar().evaluate(item.index) : Value::unsure();
     if (value.is_unsure())

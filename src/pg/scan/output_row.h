@@ -31,6 +31,7 @@ class OutputRow {
         matched,
         key,         // `index`
         column,      // `index`, of the row that the output row stands for
+        row_count,   // of set `index`, for count(*)
         compiled,    // node `index`
         navigation,  // column `index` of the row that `navigation` finds
         classifier,  // the variable of that row
@@ -43,6 +44,7 @@ class OutputRow {
         int index = 0;
         const Navigation* navigation = nullptr;
         Codec codec{};
+        bool final = false;
         NullableDatum key{};
         Buffer<char> storage{};  // of a value that is passed by reference
     };
