@@ -77,6 +77,10 @@ size_t HashSource::run_bytes() const {
     return std::min(cached_run_bytes * (1 + runs_.size() / 64), budget_);
 }
 
+Run HashSource::write(HashOrderedSource& source, size_t bytes) {
+    return writer_->write(source, exchange_ != nullptr ? std::optional(bytes) : std::nullopt);
+}
+
 void HashSource::write_run() {
     const Stopwatch operators(stats_, stats_.partition_operator_time);
     if (!writer_) {
@@ -84,7 +88,7 @@ void HashSource::write_run() {
                         exchange_ != nullptr ? exchange_->create_file() : host_.create_file());
     }
     partitioner_->finish(true);
-    runs_.push_back(writer_->write(*partitioner_, partitioner_->memory()));
+    runs_.push_back(write(*partitioner_, partitioner_->memory()));
     partitioner_->clear();
     stats_.runs++;
 }
@@ -102,7 +106,7 @@ void HashSource::reduce_runs() {
         size_t bytes = 0;
         for (const Run& run : std::span(runs_).subspan(first, count))
             bytes += run.bytes();
-        const Run merged = writer_->write(merger, bytes);
+        const Run merged = write(merger, bytes);
 
         const auto begin = runs_.begin() + static_cast<ptrdiff_t>(first);
         *begin = merged;

@@ -57,6 +57,7 @@ class HashSource final : public RowSource {
   private:
     void read_input(BatchReader& reader);
     size_t run_bytes() const;
+    Run write(HashOrderedSource& source, size_t bytes);
     void write_run();
     void reduce_runs();
     size_t buffer_bytes(size_t runs) const;

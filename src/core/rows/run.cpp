@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <optional>
 
 namespace rowmatch {
 namespace {
@@ -32,9 +31,10 @@ int64_t Run::mark_before(Place place) const {
     return later == marks.begin() ? 0 : later[-1].offset;
 }
 
-Run RunWriter::write(HashOrderedSource& source, size_t bytes) {
+Run RunWriter::write(HashOrderedSource& source, std::optional<size_t> bytes) {
     Run run{&file_};
-    const auto mark_bytes = static_cast<int64_t>(std::max(bytes / marks_in_run, block_bytes));
+    const int64_t mark_bytes =
+        bytes ? static_cast<int64_t>(std::max(*bytes / marks_in_run, block_bytes)) : INT64_MAX;
     int bucket = 0;
     for (std::optional<uint64_t> last_hash; source.next_partition(); last_hash = source.hash()) {
         for (; bucket <= bucket_of(source.hash()); bucket++)

@@ -12,6 +12,7 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/host.h"
@@ -70,8 +71,8 @@ class RunWriter {
     RunWriter(const InputFormat& format, Host& host, TempFile& file)
         : format_(format), host_(host), file_(file) {}
 
-    // `bytes` is about how large the run will be.
-    Run write(HashOrderedSource& source, size_t bytes);
+    // The run gets marks if it is told about how large it will be.
+    Run write(HashOrderedSource& source, std::optional<size_t> bytes);
 
     int64_t size() const { return written_ + static_cast<int64_t>(pending_.bytes()); }
 
