@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-#include "views/base/table.h"
+#include "views/access/table.h"
 
 extern "C" {
 #include "common/hashfn.h"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "views/base/guard.h"
-#include "views/definition/trees.h"
+#include "views/access/role.h"
+#include "views/access/trees.h"
 
 namespace rowmatch::views {
 namespace {
@@ -35,9 +35,9 @@ Node* read_from_log(Node* node, void* context) {
 }
 
 // The partition's keys and the Range, from a row of the log.
-List* prepare_decoder(const Shape& shape, int number, EState* state) {
-    const auto* branch = static_cast<Branch*>(list_nth(shape.branches, number));
-    BranchLayout layout = branch_layout(shape, number);
+List* prepare_decoder(const ViewQuery& view_query, int number, EState* state) {
+    const auto* branch = static_cast<Branch*>(list_nth(view_query.branches, number));
+    BranchLayout layout = branch_layout(view_query, number);
     List* keys = lappend(list_copy(branch->partition_keys), branch->position);
     keys = castNode(List, read_from_log(as_node(keys), &layout));
     layout.first_column += layout.range != nullptr;
@@ -46,30 +46,31 @@ List* prepare_decoder(const Shape& shape, int number, EState* state) {
 
 constexpr int found_branch = -1;
 
-List* add_change_columns(List* columns, const Shape& shape) {
-    columns = add_columns(columns, "partition", shape.partition);
-    return add_column(add_column(columns, "low", *shape.position), "high", *shape.position);
+List* add_change_columns(List* columns, const ViewQuery& view_query) {
+    columns = add_columns(columns, "partition", view_query.partition);
+    return add_column(add_column(columns, "low", *view_query.position), "high",
+                      *view_query.position);
 }
 
 }  // namespace
 
-BranchLayout branch_layout(const Shape& shape, int branch) {
+BranchLayout branch_layout(const ViewQuery& view_query, int branch) {
     BranchLayout layout{0, 1};
     for (int i = 0; i <= branch; i++) {
-        const auto* keys = static_cast<Branch*>(list_nth(shape.branches, i));
+        const auto* keys = static_cast<Branch*>(list_nth(view_query.branches, i));
         layout = {i, layout.first_column + layout.width()};
         layout.sources = add_sources(NIL, as_node(keys->partition_keys));
         if (IsA(keys->position, Var) && !list_member(layout.sources, keys->position))
-            layout.range = shape.position;
+            layout.range = view_query.position;
         layout.sources = add_sources(layout.sources, keys->position);
     }
     return layout;
 }
 
-List* log_columns(const Shape& shape) {
+List* log_columns(const ViewQuery& view_query) {
     List* columns = add_column(NIL, "branch", INT4OID);
-    for (int branch = 0; branch < list_length(shape.branches); branch++) {
-        const BranchLayout layout = branch_layout(shape, branch);
+    for (int branch = 0; branch < list_length(view_query.branches); branch++) {
+        const BranchLayout layout = branch_layout(view_query, branch);
         for (int i = 0; i < layout.width(); i++) {
             const auto* source =
                 list_nth_node(Var, layout.sources, std::min(i, list_length(layout.sources) - 1));
@@ -77,19 +78,19 @@ List* log_columns(const Shape& shape) {
                                  getBaseType(source->vartype));
         }
     }
-    return add_change_columns(columns, shape);
+    return add_change_columns(columns, view_query);
 }
 
-FoundChanges::FoundChanges(const Shape& shape)
-    : shape_(shape),
-      change_(
-          MakeSingleTupleTableSlot(descriptor_of(add_change_columns(NIL, shape)), &TTSOpsVirtual)),
+FoundChanges::FoundChanges(const ViewQuery& view_query)
+    : view_query_(view_query),
+      change_(MakeSingleTupleTableSlot(descriptor_of(add_change_columns(NIL, view_query)),
+                                       &TTSOpsVirtual)),
       changes_(tuplestore_begin_heap(false, false, work_mem)) {}
 
 void FoundChanges::add(const Value* partition, const Range& range) {
-    shape_.partition.write(blank(change_), 0, partition);
-    set_column(change_, shape_.partition.count, range.low);
-    set_column(change_, shape_.partition.count + 1, range.high);
+    view_query_.partition.write(blank(change_), 0, partition);
+    set_column(change_, view_query_.partition.count, range.low);
+    set_column(change_, view_query_.partition.count + 1, range.high);
     tuplestore_puttupleslot(changes_, change_);
 }
 
@@ -118,10 +119,10 @@ bool discard_log(const Matview& view) {
     return any;
 }
 
-Changes::Changes(const Matview& view, const Shape& shape)
-    : shape_(shape),
-      descriptor_(descriptor_of(add_change_columns(NIL, shape))),
-      sorter_(descriptor_, 0, shape.partition.followed_by(shape.position)) {
+Changes::Changes(const Matview& view, const ViewQuery& view_query)
+    : view_query_(view_query),
+      descriptor_(descriptor_of(add_change_columns(NIL, view_query))),
+      sorter_(descriptor_, 0, view_query.partition.followed_by(view_query.position)) {
     // A key can fail on a row that the query's filter would have dropped.
     unknown_ |= attempt([&] { read(view); }) != nullptr;
     empty_ = !discard_log(view);
@@ -133,13 +134,14 @@ void Changes::read(const Matview& view) {
     EState* state = CreateExecutorState();
     ExprContext* context = GetPerTupleExprContext(state);
     TupleTableSlot* change = MakeSingleTupleTableSlot(descriptor_, &TTSOpsVirtual);
-    auto** decoders = make_array<List*>(list_length(shape_.branches));
+    auto** decoders = make_array<List*>(list_length(view_query_.branches));
 
     Table log(part_oid(view, Part::log));
     log.scan([&](TupleTableSlot* row) {
         const Value number = column_of(row, 0);
         const int branch = DatumGetInt32(number.datum);
-        unknown_ = number.null || branch < found_branch || branch >= list_length(shape_.branches);
+        unknown_ =
+            number.null || branch < found_branch || branch >= list_length(view_query_.branches);
         if (unknown_)
             return false;
         if (branch == found_branch) {
@@ -149,7 +151,7 @@ void Changes::read(const Matview& view) {
             return true;
         }
         if (decoders[branch] == NIL)
-            decoders[branch] = prepare_decoder(shape_, branch, state);
+            decoders[branch] = prepare_decoder(view_query_, branch, state);
 
         context->ecxt_scantuple = row;
         blank(change);
@@ -170,8 +172,8 @@ void Changes::read(const Matview& view) {
 ChangedPartition* Changes::next() {
     if (upcoming_ == nullptr)
         return nullptr;
-    const KeyTypes& keys = shape_.partition;
-    const KeyType& position = *shape_.position;
+    const KeyTypes& keys = view_query_.partition;
+    const KeyType& position = *view_query_.position;
     auto* changed = make<ChangedPartition>(ChangedPartition{keys.read(upcoming_, 0), NIL});
 
     Range* last = nullptr;

@@ -6,10 +6,10 @@
 // and has the keys themselves, in the last columns.
 #pragma once
 
-#include "views/base/sorter.h"
-#include "views/base/table.h"
-#include "views/definition/shape.h"
-#include "views/store/catalog.h"
+#include "views/access/sorter.h"
+#include "views/access/table.h"
+#include "views/catalog/matview.h"
+#include "views/query/view_query.h"
 
 namespace rowmatch::views {
 
@@ -25,8 +25,8 @@ struct BranchLayout {
     int width() const { return list_length(sources) + (range != nullptr); }
 };
 
-BranchLayout branch_layout(const Shape& shape, int branch);
-List* log_columns(const Shape& shape);
+BranchLayout branch_layout(const ViewQuery& view_query, int branch);
+List* log_columns(const ViewQuery& view_query);
 
 // Deletes the rows that the active snapshot sees. Returns whether there were any.
 bool discard_log(const Matview& view);
@@ -39,7 +39,7 @@ struct Range {
 // Collects changes that no writer logged.
 class FoundChanges {
   public:
-    explicit FoundChanges(const Shape& shape);
+    explicit FoundChanges(const ViewQuery& view_query);
     void close() { tuplestore_end(changes_); }
 
     void add(const Value* partition, const Range& range);
@@ -48,7 +48,7 @@ class FoundChanges {
     void write(const Matview& view);
 
   private:
-    const Shape& shape_;
+    const ViewQuery& view_query_;
     TupleTableSlot* change_;
     Tuplestorestate* changes_;
 };
@@ -61,7 +61,7 @@ struct ChangedPartition {
 // Consumes the rows that the active snapshot sees.
 class Changes {
   public:
-    Changes(const Matview& view, const Shape& shape);
+    Changes(const Matview& view, const ViewQuery& view_query);
     void close() { sorter_.close(); }
 
     bool is_empty() const { return empty_; }
@@ -75,7 +75,7 @@ class Changes {
   private:
     void read(const Matview& view);
 
-    const Shape& shape_;
+    const ViewQuery& view_query_;
     TupleDesc descriptor_;  // the partition's keys and a Range
     Sorter sorter_;
     TupleTableSlot* upcoming_ = nullptr;

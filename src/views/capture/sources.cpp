@@ -4,12 +4,12 @@
 // and so costs one recomputation.
 #include "views/capture/sources.h"
 
-#include "views/base/table.h"
+#include "views/access/table.h"
+#include "views/access/trees.h"
 #include "views/capture/trigger.h"
-#include "views/definition/indexes.h"
-#include "views/definition/stability.h"
-#include "views/definition/ties.h"
-#include "views/definition/trees.h"
+#include "views/query/indexes.h"
+#include "views/query/stability.h"
+#include "views/query/ties.h"
 
 extern "C" {
 #include "access/xlog.h"
@@ -62,7 +62,7 @@ class Inspection {
     Inspection(const Matview& view, bool for_upkeep) : view_(view), for_upkeep_(for_upkeep) {}
 
     void add_branch(const Branch& branch, int number);
-    void add_query(const Shape& shape);
+    void add_query(const ViewQuery& view_query);
     Sources finish();
 
   private:
@@ -158,14 +158,14 @@ void Inspection::add_branch(const Branch& branch, int number) {
     result_.indexed &= for_upkeep_ && has_index(branch);
 }
 
-void Inspection::add_query(const Shape& shape) {
+void Inspection::add_query(const ViewQuery& view_query) {
     digest_.add(GetUserNameFromId(GetUserId(), false));
-    if (const char* why = instability(as_node(shape.query)))
+    if (const char* why = instability(as_node(view_query.query)))
         distrust(why);
     if (!row_security_)
         return;
 
-    Query* query = copyObject(shape.query);
+    Query* query = copyObject(view_query.query);
     AcquireRewriteLocks(query, true, false);
     find_node(as_node(QueryRewrite(query)), [&](Node* node, int) {
         if (!IsA(node, RangeTblEntry))
@@ -222,12 +222,12 @@ bool Sources::are_newer_than(Snapshot snapshot) const {
     return false;
 }
 
-Sources inspect_sources(const Matview& view, const Shape& shape, bool for_upkeep) {
+Sources inspect_sources(const Matview& view, const ViewQuery& view_query, bool for_upkeep) {
     Inspection inspection(view, for_upkeep);
     int number = 0;
-    for (const Branch* branch : each<Branch>(shape.branches))
+    for (const Branch* branch : each<Branch>(view_query.branches))
         inspection.add_branch(*branch, number++);
-    inspection.add_query(shape);
+    inspection.add_query(view_query);
     return inspection.finish();
 }
 

@@ -1,8 +1,8 @@
 // Notices the changes to a view's sources that fire no trigger.
 #pragma once
 
-#include "views/definition/shape.h"
-#include "views/store/catalog.h"
+#include "views/catalog/matview.h"
+#include "views/query/view_query.h"
 
 namespace rowmatch::views {
 
@@ -24,7 +24,7 @@ struct Sources {
 
 // Locks the tables against TRUNCATE and rewrites. The current role must be the view's owner.
 // Unless `for_upkeep`, it writes nothing, runs none of the query's functions and finds no index.
-Sources inspect_sources(const Matview& view, const Shape& shape, bool for_upkeep);
+Sources inspect_sources(const Matview& view, const ViewQuery& view_query, bool for_upkeep);
 
 // Why the triggers of a new view would not see every change to the table, or null.
 const char* capture_obstacle(const Branch& branch);

@@ -3,10 +3,10 @@
 // does nothing on one that is not the branch's.
 #include "views/capture/trigger.h"
 
-#include "views/background/background.h"
-#include "views/base/table.h"
+#include "views/access/table.h"
 #include "views/capture/buffer.h"
-#include "views/final/layout.h"
+#include "views/query/event_layout.h"
+#include "views/wakeup/wakeup.h"
 
 extern "C" {
 #include "catalog/partition.h"
@@ -98,16 +98,17 @@ Capture* find_capture(Relation table, const Trigger& trigger) {
     if (!OidIsValid(definition) || !OidIsValid(log))
         return nullptr;
 
-    const Shape* shape = shape_of(stored_query(definition), definition);
-    if (shape->obstacle != nullptr || number < 0 || number >= list_length(shape->branches))
+    const ViewQuery* view_query = analyze_view_query(stored_query(definition), definition);
+    if (view_query->obstacle != nullptr || number < 0 ||
+        number >= list_length(view_query->branches))
         return nullptr;
-    const auto* branch = static_cast<Branch*>(list_nth(shape->branches, number));
+    const auto* branch = static_cast<Branch*>(list_nth(view_query->branches, number));
     if (!belongs_to(table, *branch))
         return nullptr;
 
     const bool copies = OidIsValid(find_part(id, Part::clock));
     const BranchLayout layout =
-        copies ? Layout(*shape).branch(number) : branch_layout(*shape, number);
+        copies ? EventLayout(*view_query).branch(number) : branch_layout(*view_query, number);
     Capture* capture = nullptr;
     in_context(cache_context, [&] { capture = new_capture(table, branch->table, log, layout); });
     capture->copies = copies;
@@ -226,7 +227,7 @@ ROWMATCH_FUNCTION(rowmatch_guard) {
 
 ROWMATCH_FUNCTION(rowmatch_guard_catalog) {
     Relation table = trigger_data(fcinfo).tg_relation;
-    if (!has_privs_of_role(GetUserId(), keeper()))
+    if (!has_privs_of_role(GetUserId(), extension_owner()))
         aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_TABLE, RelationGetRelationName(table));
     return PointerGetDatum(nullptr);
 }

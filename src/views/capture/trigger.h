@@ -1,7 +1,7 @@
 // The trigger function on a view's sources. Its arguments are the view's id and the branch.
 #pragma once
 
-#include "views/base/server.h"
+#include "views/access/server.h"
 
 namespace rowmatch::views {
 

@@ -1,7 +1,7 @@
 // rowmatch.subscribe, rowmatch.unsubscribe, rowmatch.changes and the view rowmatch.consumers
-#include "views/changelog/records.h"
-#include "views/store/parts.h"
-#include "views/upkeep/upkeep.h"
+#include "views/output/changelog.h"
+#include "views/lifecycle/storage.h"
+#include "views/output/refresh_context.h"
 
 extern "C" {
 #include "funcapi.h"

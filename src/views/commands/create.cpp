@@ -1,12 +1,12 @@
 // rowmatch.create_matview
 #include "pg/lower/lower.h"
-#include "views/background/background.h"
-#include "views/definition/conversion.h"
-#include "views/definition/indexes.h"
-#include "views/definition/stream_kind.h"
-#include "views/final/final.h"
-#include "views/store/parts.h"
-#include "views/upkeep/refresh.h"
+#include "views/catalog/stream_kind.h"
+#include "views/final/final_view.h"
+#include "views/lifecycle/storage.h"
+#include "views/query/conversion.h"
+#include "views/query/indexes.h"
+#include "views/updates/updates_view.h"
+#include "views/wakeup/wakeup.h"
 
 extern "C" {
 #include "catalog/namespace.h"
@@ -89,18 +89,18 @@ RangeVar* parse_name(text* name) {
     return parsed;
 }
 
-const char* incremental_obstacle(const Shape& shape) {
-    if (shape.obstacle != nullptr)
-        return shape.obstacle;
-    for (const Branch* branch : each<Branch>(shape.branches)) {
+const char* incremental_obstacle(const ViewQuery& view_query) {
+    if (view_query.obstacle != nullptr)
+        return view_query.obstacle;
+    for (const Branch* branch : each<Branch>(view_query.branches)) {
         if (const char* obstacle = capture_obstacle(*branch))
             return obstacle;
     }
-    return instability(as_node(shape.query));
+    return instability(as_node(view_query.query));
 }
 
-void check_source_privileges(const Shape& shape) {
-    for (const Branch* branch : each<Branch>(shape.branches)) {
+void check_source_privileges(const ViewQuery& view_query) {
+    for (const Branch* branch : each<Branch>(view_query.branches)) {
         for (AclMode mode : {ACL_SELECT, ACL_TRIGGER}) {
             if (pg_class_aclcheck(branch->table, GetUserId(), mode) != ACLCHECK_OK)
                 ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
@@ -111,12 +111,12 @@ void check_source_privileges(const Shape& shape) {
     }
 }
 
-void advise_indexes(const Shape& shape) {
+void advise_indexes(const ViewQuery& view_query) {
     List* statements = NIL;
-    for (const Branch* branch : each<Branch>(shape.branches)) {
+    for (const Branch* branch : each<Branch>(view_query.branches)) {
         if (has_index(*branch))
             continue;
-        String* statement = makeString(index_statement(shape, *branch));
+        String* statement = makeString(index_statement(view_query, *branch));
         if (list_member(statements, statement))
             continue;
         statements = lappend(statements, statement);
@@ -129,16 +129,16 @@ void advise_indexes(const Shape& shape) {
 }
 
 Query* checked_final_definition(const Query* query) {
-    const Shape& shape = *shape_of(query, InvalidOid);
-    if (const char* obstacle = incremental_obstacle(shape))
+    const ViewQuery& view_query = *analyze_view_query(query, InvalidOid);
+    if (const char* obstacle = incremental_obstacle(view_query))
         ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
                 errmsg("cannot emit final matches for a query that is not incremental"),
                 errdetail_internal("%s", obstacle));
-    check_source_privileges(shape);
+    check_source_privileges(view_query);
     // As the triggers will, but before the sources' kinds are relied on.
-    for (const Branch* branch : each<Branch>(shape.branches))
+    for (const Branch* branch : each<Branch>(view_query.branches))
         LockRelationOid(branch->table, ShareRowExclusiveLock);
-    return final_definition(shape);
+    return final_definition(view_query);
 }
 
 Oid create_matview(RangeVar* name, const char* sql, const FinalOptions* final, bool with_data) {
@@ -155,30 +155,30 @@ Oid create_matview(RangeVar* name, const char* sql, const FinalOptions* final, b
     view.id = next_matview_id();
     view.settings = settings_to_fix();
     const Oid definition = create_definition(view, query);
-    const Shape& shape = *shape_of(stored_query(definition), definition);
-    const char* obstacle = incremental_obstacle(shape);
+    const ViewQuery& view_query = *analyze_view_query(stored_query(definition), definition);
+    const char* obstacle = incremental_obstacle(view_query);
     view.incremental = obstacle == nullptr;
     insert_matview(view, sql);
 
     if (final != nullptr) {
-        create_final_state(view, shape, *final);
+        create_final_state(view, view_query, *final);
     } else if (view.incremental) {
-        check_source_privileges(shape);
-        advise_indexes(shape);
-        create_side_tables(view, shape);
+        check_source_privileges(view_query);
+        advise_indexes(view_query);
+        create_side_tables(view, view_query);
     } else {
         ereport(NOTICE,
                 errmsg("each refresh will recompute all of materialized view \"%s\"", view.name()),
                 errdetail("The query cannot be maintained incrementally. %s", obstacle));
     }
-    create_triggers(view, shape);
+    create_triggers(view, view_query);
 
     const bool loads_in_bulk = view.incremental && !view.emits_final;
     if (with_data && loads_in_bulk)
-        with_upkeep(view, true, populate);
+        with_refresh_context(view, true, populate);
     add_primary_key(view);
     if (with_data && !loads_in_bulk)
-        with_upkeep(view, true, [](Upkeep& upkeep) { refresh(upkeep); });
+        with_refresh_context(view, true, [](RefreshContext& refresh) { refresh_view(refresh); });
     return view.table;
 }
 

@@ -1,8 +1,8 @@
 // A view's parts depend on the extension, so that dropping it takes them too. A dump leaves those
 // dependencies out, and the trigger that follows a DROP goes with the extension. So this event
 // trigger records them again just before a DROP EXTENSION.
-#include "views/base/table.h"
-#include "views/store/catalog.h"
+#include "views/access/table.h"
+#include "views/catalog/matview.h"
 
 extern "C" {
 #include "catalog/dependency.h"
@@ -43,7 +43,7 @@ ROWMATCH_FUNCTION(rowmatch_before_drop_extension) {
                 errmsg("event trigger function was not called by an event trigger"));
     // The server refuses anyone but the owner, after this.
     if (!drops_this_extension(castNode(EventTriggerData, fcinfo->context)->parsetree) ||
-        !has_privs_of_role(GetUserId(), keeper()))
+        !has_privs_of_role(GetUserId(), extension_owner()))
         PG_RETURN_VOID();
 
     Table catalog(catalog_oid(), AccessShareLock);

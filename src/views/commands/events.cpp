@@ -1,8 +1,8 @@
 // The event triggers that follow a DROP and an ALTER TABLE.
-#include "views/base/guard.h"
-#include "views/final/final.h"
-#include "views/store/contents.h"
-#include "views/store/parts.h"
+#include "views/access/role.h"
+#include "views/final/final_view.h"
+#include "views/lifecycle/storage.h"
+#include "views/output/view_writer.h"
 
 extern "C" {
 #include "catalog/dependency.h"

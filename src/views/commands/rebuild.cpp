@@ -1,11 +1,11 @@
 // rowmatch.rebuild and rowmatch.abandon_rebuild
-#include "views/upkeep/rebuild.h"
+#include "views/updates/rebuild/rebuild.h"
 
 #include <algorithm>
 
-#include "views/background/background.h"
-#include "views/final/final.h"
-#include "views/upkeep/refresh.h"
+#include "views/final/final_view.h"
+#include "views/updates/updates_view.h"
+#include "views/wakeup/wakeup.h"
 
 extern "C" {
 #include "executor/spi.h"
@@ -49,7 +49,7 @@ void report(const Matview& view, int64 rows) {
 void populate_final(Oid table) {
     Matview& view = matview_to_change(table, "rowmatch.rebuild");
     require_recomputable(view, "rebuild");
-    with_upkeep(view, true, [](Upkeep& upkeep) { refresh(upkeep); });
+    with_refresh_context(view, true, [](RefreshContext& refresh) { refresh_view(refresh); });
     wake_worker_at_commit();
 }
 
@@ -61,7 +61,8 @@ void run_steps(Oid table, Rebuild& rebuild) {
         PushActiveSnapshot(GetTransactionSnapshot());  // for TOAST, before upkeep takes its own
         in_scratch(scratch, [&] {
             Matview& view = matview_to_change(table, "rowmatch.rebuild");
-            with_upkeep(view, true, [&](Upkeep& upkeep) { done = rebuild.step(upkeep); });
+            with_refresh_context(view, true,
+                                 [&](RefreshContext& refresh) { done = rebuild.step(refresh); });
             if (!done &&
                 TimestampDifferenceExceeds(reported, GetCurrentTimestamp(), notice_interval_ms)) {
                 report(view, rebuild.rows_done());
@@ -108,7 +109,7 @@ ROWMATCH_FUNCTION(rowmatch_abandon_rebuild) {
     Matview& view = matview_to_change(table, "rowmatch.abandon_rebuild");
     if (!view.rebuilding)
         PG_RETURN_BOOL(false);
-    with_upkeep(view, true, [&](Upkeep&) {
+    with_refresh_context(view, true, [&](RefreshContext&) {
         discard_rebuild(view);
         save_matview(view);
     });

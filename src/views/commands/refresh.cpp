@@ -1,8 +1,8 @@
 // rowmatch.refresh and rowmatch.verify
-#include "views/background/background.h"
-#include "views/chain/chain.h"
-#include "views/final/final.h"
-#include "views/upkeep/difference.h"
+#include "views/final/final_view.h"
+#include "views/lifecycle/chain.h"
+#include "views/output/difference.h"
+#include "views/wakeup/wakeup.h"
 
 extern "C" {
 #include "funcapi.h"
@@ -19,19 +19,19 @@ Datum row_text(TupleTableSlot* row, TupleDesc descriptor) {
     return CStringGetTextDatum(OidOutputFunctionCall(F_RECORD_OUT, record));
 }
 
-void verify(Upkeep& upkeep, ReturnSetInfo& result) {
-    ValueSorter wanted(upkeep.row_descriptor);
-    run_query(upkeep.whole_query(), wanted);
+void verify(RefreshContext& refresh, ReturnSetInfo& result) {
+    ValueSorter wanted(refresh.row_descriptor);
+    run_query(refresh.whole_query(), wanted);
 
-    ValueSorter held(upkeep.row_descriptor);
-    Table contents(upkeep.view.table, AccessShareLock);
+    ValueSorter held(refresh.row_descriptor);
+    Table contents(refresh.view.table, AccessShareLock);
     contents.scan([&](TupleTableSlot* row) {
         held.receive(row);
         return true;
     });
     contents.close();
 
-    List* columns = content_columns(upkeep.stored);
+    List* columns = content_columns(refresh.stored);
     TupleDesc descriptor = BlessTupleDesc(
         descriptor_of(list_truncate(columns, list_length(columns) - row_key_columns)));
     MemoryContext scratch = new_context();
@@ -55,7 +55,7 @@ void verify(Upkeep& upkeep, ReturnSetInfo& result) {
 using namespace rowmatch::views;
 
 ROWMATCH_FUNCTION(rowmatch_refresh) {
-    const Totals totals = refresh_chain(PG_GETARG_OID(0), Refresher::user);
+    const RefreshTotals totals = refresh_chain(PG_GETARG_OID(0), Refresher::user);
     wake_worker_at_commit();  // it passes over a view that is not yet populated
 
     TupleDesc descriptor = nullptr;
@@ -72,6 +72,6 @@ ROWMATCH_FUNCTION(rowmatch_verify) {
     require_recomputable(view, "verify");
     InitMaterializedSRF(fcinfo, 0);
     auto& result = *reinterpret_cast<ReturnSetInfo*>(fcinfo->resultinfo);
-    with_upkeep(view, false, [&](Upkeep& upkeep) { verify(upkeep, result); });
+    with_refresh_context(view, false, [&](RefreshContext& refresh) { verify(refresh, result); });
     return 0;
 }

@@ -1,10 +1,10 @@
 // The functions behind the views matviews, matview_errors and rebuild_progress. They take a view's
 // id, and give nothing for one that is gone or that is not the caller's business.
 #include "views/capture/buffer.h"
-#include "views/final/clock.h"
-#include "views/store/failures.h"
-#include "views/store/progress.h"
-#include "views/upkeep/upkeep.h"
+#include "views/final/watermark_state.h"
+#include "views/output/failures.h"
+#include "views/output/refresh_context.h"
+#include "views/updates/rebuild/progress.h"
 
 extern "C" {
 #include "funcapi.h"
@@ -32,9 +32,9 @@ Matview* find_incremental(int32 id, bool (*is_allowed)(const Matview&)) {
     return view->name() ? find_matview_by_id(id) : nullptr;
 }
 
-const Shape& shape_of(const Matview& view) {
+const ViewQuery& analyze_view_query(const Matview& view) {
     const Oid definition = part_oid(view, Part::definition);
-    return *views::shape_of(stored_query(definition), definition);
+    return *views::analyze_view_query(stored_query(definition), definition);
 }
 
 bool is_stale(const Matview& view) {
@@ -45,7 +45,9 @@ bool is_stale(const Matview& view) {
         return false;
 
     int64 fingerprint = 0;
-    as_owner(view, [&] { fingerprint = inspect_sources(view, shape_of(view), false).fingerprint; });
+    as_owner(view, [&] {
+        fingerprint = inspect_sources(view, analyze_view_query(view), false).fingerprint;
+    });
     return fingerprint == 0 || fingerprint != view.fingerprint;
 }
 
@@ -70,15 +72,16 @@ ROWMATCH_FUNCTION(rowmatch_clock) {
     InitMaterializedSRF(fcinfo, 0);
     const auto& result = *reinterpret_cast<ReturnSetInfo*>(fcinfo->resultinfo);
     const Matview* view = find_incremental(PG_GETARG_INT32(0), is_readable);
-    const Clock* clock = view != nullptr && view->emits_final ? Clock::read(*view) : nullptr;
+    const WatermarkState* clock =
+        view != nullptr && view->emits_final ? WatermarkState::read(*view) : nullptr;
     if (clock == nullptr)
         return 0;
 
     Datum values[] = {0, Int64GetDatum(clock->late_rows)};
     bool nulls[] = {clock->watermark.null, false};
     if (!clock->watermark.null)
-        values[0] =
-            CStringGetTextDatum(value_text(clock->watermark, shape_of(*view).position->type));
+        values[0] = CStringGetTextDatum(
+            value_text(clock->watermark, analyze_view_query(*view).position->type));
     tuplestore_putvalues(result.setResult, result.setDesc, values, nulls);
     return 0;
 }
@@ -110,7 +113,7 @@ ROWMATCH_FUNCTION(rowmatch_load_progress) {
     if (view == nullptr || view->emits_final)
         return 0;
 
-    const LoadProgress* progress = LoadProgress::read(*view, shape_of(*view));
+    const LoadProgress* progress = LoadProgress::read(*view, analyze_view_query(*view));
     Datum values[] = {Int64GetDatum(progress->total_rows()), BoolGetDatum(progress->completed)};
     bool nulls[] = {false, false};
     tuplestore_putvalues(result.setResult, result.setDesc, values, nulls);

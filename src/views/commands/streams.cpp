@@ -1,9 +1,9 @@
 // rowmatch.declare_stream and rowmatch.stream_kind
 #include "pg/lower/lower.h"
-#include "views/base/guard.h"
+#include "views/access/role.h"
 #include "views/capture/trigger.h"
-#include "views/definition/stream_kind.h"
-#include "views/store/catalog.h"
+#include "views/catalog/matview.h"
+#include "views/catalog/stream_kind.h"
 
 extern "C" {
 #include "catalog/dependency.h"

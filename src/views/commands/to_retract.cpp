@@ -1,7 +1,7 @@
 // rowmatch.to_retract
 #include <algorithm>
 
-#include "views/definition/conversion.h"
+#include "views/query/conversion.h"
 
 extern "C" {
 #include "executor/spi.h"

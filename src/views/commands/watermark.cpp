@@ -1,8 +1,8 @@
 // rowmatch.advance_watermark
-#include "views/background/background.h"
-#include "views/chain/chain.h"
-#include "views/final/final.h"
-#include "views/upkeep/refresh.h"
+#include "views/final/final_view.h"
+#include "views/lifecycle/chain.h"
+#include "views/updates/updates_view.h"
+#include "views/wakeup/wakeup.h"
 
 extern "C" {
 #include "tcop/utility.h"
@@ -24,8 +24,9 @@ ROWMATCH_FUNCTION(rowmatch_advance_watermark) {
     refresh_chain(table, Refresher::user);
     Matview& view = matview_to_change(table, "rowmatch.advance_watermark");
     const char* position = text_to_cstring(PG_GETARG_TEXT_PP(1));
-    with_upkeep(view, true, [&](Upkeep& upkeep) { request_watermark(upkeep, position); });
-    with_upkeep(view, true, [](Upkeep& upkeep) { refresh(upkeep); });
+    with_refresh_context(view, true,
+                         [&](RefreshContext& refresh) { request_watermark(refresh, position); });
+    with_refresh_context(view, true, [](RefreshContext& refresh) { refresh_view(refresh); });
     wake_worker_at_commit();
     PG_RETURN_VOID();
 }

@@ -1,6 +1,6 @@
 #include "views/final/intake.h"
 
-#include "views/base/guard.h"
+#include "views/access/role.h"
 
 namespace rowmatch::views {
 namespace {
@@ -9,11 +9,12 @@ constexpr int64 batch_rows = 4096;
 
 }  // namespace
 
-Intake::Intake(const Matview& view, const Layout& layout, Clock& clock, Sorter& events)
+Intake::Intake(const Matview& view, const EventLayout& layout, WatermarkState& clock,
+               Sorter& events)
     : view_(view),
       layout_(layout),
-      type_(*layout.shape.position),
-      clock_(clock),
+      type_(*layout.view_query.position),
+      state_(clock),
       events_(events),
       context_(CurrentMemoryContext),
       log_descriptor_(descriptor_of(layout.log_columns(false))),
@@ -89,7 +90,7 @@ bool Intake::fits_index(TupleTableSlot* event) const {
 void Intake::receive(TupleTableSlot* event) {
     const Value position = column_of(event, layout_.position_column());
     if (position.null ||
-        (!clock_.watermark.null && type_.compare(position, clock_.watermark) < 0)) {
+        (!state_.watermark.null && type_.compare(position, state_.watermark) < 0)) {
         late_++;
         return;
     }
@@ -99,12 +100,12 @@ void Intake::receive(TupleTableSlot* event) {
         return;
     }
     events_.add(event);
-    if (!clock_.highest.null && type_.compare(position, clock_.highest) <= 0)
+    if (!state_.highest.null && type_.compare(position, state_.highest) <= 0)
         return;
     if (positions_ != nullptr)
         add_position(position);
     else
-        in_context(context_, [&] { type_.replace(&clock_.highest, position); });
+        in_context(context_, [&] { type_.replace(&state_.highest, position); });
 }
 
 void Intake::add_position(Value position) {
@@ -116,21 +117,21 @@ void Intake::add_position(Value position) {
 // Raises the highest position by steps of at most max_ahead. The first rows of all have nothing to
 // be measured against, so their median is trusted. Returns how many positions are out of reach.
 int64 Intake::follow_positions(Waiting& waiting) {
-    Distance& step = *Distance::parse("max_ahead", clock_.max_ahead, type_);
+    Distance& step = *Distance::parse("max_ahead", state_.max_ahead, type_);
     int64 trusted = 0;
-    if (clock_.highest.null)
+    if (state_.highest.null)
         trusted = (position_count_ + 1) / 2;
     else
-        waiting.for_each_after(clock_.highest, [&](TupleTableSlot* event) {
+        waiting.for_each_after(state_.highest, [&](TupleTableSlot* event) {
             add_position(column_of(event, layout_.position_column()));
         });
 
     int64 passed = 0;
     while (TupleTableSlot* row = positions_->next()) {
         const Value position = column_of(row, 0);
-        if (passed >= trusted && step.is_exceeded(clock_.highest, position))
+        if (passed >= trusted && step.is_exceeded(state_.highest, position))
             break;
-        raise_to(&clock_.highest, position, type_);
+        raise_to(&state_.highest, position, type_);
         passed++;
     }
     positions_->close();
@@ -138,18 +139,18 @@ int64 Intake::follow_positions(Waiting& waiting) {
 }
 
 void Intake::finish(Waiting& waiting) {
-    const Value old_watermark = type_.copy(clock_.watermark);
+    const Value old_watermark = type_.copy(state_.watermark);
     const int64 new_positions = position_count_;
-    raise_to(&clock_.highest, clock_.requested, type_);
-    raise_to(&clock_.watermark, std::exchange(clock_.requested, {}), type_);
+    raise_to(&state_.highest, state_.requested, type_);
+    raise_to(&state_.watermark, std::exchange(state_.requested, {}), type_);
     const int64 strays = positions_ ? follow_positions(waiting) : 0;
     const bool is_stuck = strays > 0 && strays == position_count_ && new_positions > 0;
 
-    Value mark = clock_.highest;
-    if (!mark.null && clock_.lateness != nullptr)
-        mark = Distance::parse("lateness", clock_.lateness, type_)->before(mark);
-    raise_to(&clock_.watermark, mark, type_);
-    clock_.late_rows += late_ + failed_;
+    Value mark = state_.highest;
+    if (!mark.null && state_.lateness != nullptr)
+        mark = Distance::parse("lateness", state_.lateness, type_)->before(mark);
+    raise_to(&state_.watermark, mark, type_);
+    state_.late_rows += late_ + failed_;
     report(old_watermark, is_stuck ? strays : 0);
 }
 

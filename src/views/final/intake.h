@@ -1,17 +1,17 @@
 // Takes in a final view's new rows, as events, and moves its watermark.
 #pragma once
 
-#include "views/base/sorter.h"
-#include "views/final/clock.h"
-#include "views/final/named_rows.h"
+#include "views/access/sorter.h"
 #include "views/final/stores.h"
+#include "views/final/watermark_state.h"
+#include "views/query/named_rows.h"
 
 namespace rowmatch::views {
 
 class Intake final : RowReceiver {
   public:
     // The events that are not left out go to `events`.
-    Intake(const Matview& view, const Layout& layout, Clock& clock, Sorter& events);
+    Intake(const Matview& view, const EventLayout& layout, WatermarkState& clock, Sorter& events);
 
     void read_sources();
 
@@ -31,9 +31,9 @@ class Intake final : RowReceiver {
     void report(Value old_watermark, int64 strays) const;
 
     const Matview& view_;
-    const Layout& layout_;
+    const EventLayout& layout_;
     const KeyType& type_;
-    Clock& clock_;
+    WatermarkState& state_;
     Sorter& events_;
     MemoryContext context_;
     TupleDesc log_descriptor_;

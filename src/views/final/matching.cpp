@@ -33,26 +33,26 @@ class Widener final : public RowReceiver {
 
 }  // namespace
 
-Matching::Matching(Upkeep& upkeep, const Layout& layout, Partitions& partitions, Clock& clock,
-                   Distance* within)
-    : upkeep_(upkeep),
+Matching::Matching(RefreshContext& refresh, const EventLayout& layout, Partitions& partitions,
+                   WatermarkState& clock, Distance* within)
+    : refresh_(refresh),
       layout_(layout),
       partitions_(partitions),
-      clock_(clock),
-      failures_(upkeep.view, layout.shape, upkeep.view.generation),
-      contents_(upkeep.view, upkeep.totals),
+      state_(clock),
+      failures_(refresh.view, layout.view_query, refresh.view.generation),
+      writer_(refresh.view, refresh.totals),
       numbered_(MakeSingleTupleTableSlot(layout.numbered_descriptor(), &TTSOpsVirtual)),
-      output_(MakeSingleTupleTableSlot(upkeep.row_descriptor, &TTSOpsVirtual)),
+      output_(MakeSingleTupleTableSlot(refresh.row_descriptor, &TTSOpsVirtual)),
       context_(CurrentMemoryContext),
       group_context_(new_context()),
       members_(make_array<Member>(group_partitions)),
-      trials_(make_array<Trial>(group_partitions)),
-      judge_(trials_, within, clock.watermark) {}
+      scans_(make_array<PartitionScan>(group_partitions)),
+      finality_(scans_, within, clock.watermark) {}
 
 void Matching::close() {
     if (count_ > 0)
         finish_group();
-    contents_.close();
+    writer_.close();
     failures_.close();
 }
 
@@ -67,14 +67,14 @@ void Matching::add(TupleTableSlot* event) {
 }
 
 bool Matching::continues_partition(TupleTableSlot* event) const {
-    return count_ > 0 && layout_.shape.partition.compare(event, members_[count_ - 1].key) == 0;
+    return count_ > 0 && layout_.view_query.partition.compare(event, members_[count_ - 1].key) == 0;
 }
 
 void Matching::begin_partition(TupleTableSlot* event) {
     if (count_ == 0)
         rows_ = make<NamedRows>(numbered_->tts_tupleDescriptor);
-    Member& member = members_[count_] = {layout_.shape.partition.read(event, 0), 0, 0, {}};
-    Trial& trial = trials_[count_++] = {};
+    Member& member = members_[count_] = {layout_.view_query.partition.read(event, 0), 0, 0, {}};
+    PartitionScan& trial = scans_[count_++] = {};
     failures_.remove(member.key);
 
     PartitionState state;
@@ -91,14 +91,15 @@ void Matching::begin_partition(TupleTableSlot* event) {
 void Matching::add_row(TupleTableSlot* event, Value location) {
     const int width = layout_.event_width();
     copy_columns(event, blank(numbered_), width);
-    set_column(numbered_, width + Layout::partition_number, value_of(Int64GetDatum(count_ - 1)));
-    set_column(numbered_, width + Layout::row_number,
-               value_of(Int64GetDatum(trials_[count_ - 1].rows++)));
-    set_column(numbered_, width + Layout::location, location);
+    set_column(numbered_, width + EventLayout::partition_number,
+               value_of(Int64GetDatum(count_ - 1)));
+    set_column(numbered_, width + EventLayout::row_number,
+               value_of(Int64GetDatum(scans_[count_ - 1].rows++)));
+    set_column(numbered_, width + EventLayout::location, location);
     rows_->receive(numbered_);
 }
 
-int64 Matching::number_in(TupleTableSlot* row, Layout::Numbering column) const {
+int64 Matching::number_in(TupleTableSlot* row, EventLayout::Numbering column) const {
     return DatumGetInt64(column_of(row, layout_.event_width() + column).datum);
 }
 
@@ -111,8 +112,8 @@ void Matching::finish_group() {
         rows_->for_each([&](TupleTableSlot* row) { keep_or_release(row); });
         for (int i = 0; i < count_; i++)
             save_state(i);
-        upkeep_.totals.partitions += count_;
-        upkeep_.totals.rows_read += rows_->count();
+        refresh_.totals.partitions += count_;
+        refresh_.totals.rows_read += rows_->count();
         rows_->close();
     });
     count_ = 0;
@@ -122,22 +123,22 @@ void Matching::finish_group() {
 ErrorData* Matching::match(NamedRows& rows, int first, int end) {
     // This stays if the planner proves that the query returns nothing.
     for (int i = first; i < end; i++)
-        trials_[i] = {trials_[i].rows, trials_[i].start, {trials_[i].rows}};
+        scans_[i] = {scans_[i].rows, scans_[i].start, {scans_[i].rows}};
 
-    NamedRows matches(upkeep_.row_descriptor);
+    NamedRows matches(refresh_.row_descriptor);
     Widener widener(output_, matches);
-    ErrorData* error = attempt([&] { rows.run(plan_, &judge_, widener); });
+    ErrorData* error = attempt([&] { rows.run(plan_, &finality_, widener); });
     if (error == nullptr)
         emit(matches);
     matches.close();
 
     for (int i = first; i < end; i++) {
-        Trial& trial = trials_[i];
+        PartitionScan& trial = scans_[i];
         if (error != nullptr)
             trial = {trial.rows, trial.start, trial.start};
-        members_[i].keep_from = error ? 0 : trial.end.row - judge_.footprint().behind;
-        upkeep_.totals.skip_degradations += trial.skip_degradations;
-        upkeep_.totals.degradation_kinds |= trial.degradation_kinds;
+        members_[i].keep_from = error ? 0 : trial.end.row - finality_.footprint().behind;
+        refresh_.totals.skip_degradations += trial.skip_degradations;
+        refresh_.totals.degradation_kinds |= trial.degradation_kinds;
     }
     return error;
 }
@@ -145,11 +146,11 @@ ErrorData* Matching::match(NamedRows& rows, int first, int end) {
 void Matching::match_singly() {
     NamedRows* own = nullptr;
     rows_->for_each([&](TupleTableSlot* row) {
-        const auto member = static_cast<int>(number_in(row, Layout::partition_number));
+        const auto member = static_cast<int>(number_in(row, EventLayout::partition_number));
         if (own == nullptr)
             own = make<NamedRows>(numbered_->tts_tupleDescriptor);
         own->receive(row);
-        if (own->count() < trials_[member].rows)
+        if (own->count() < scans_[member].rows)
             return;
         if (const ErrorData* error = match(*own, member, member + 1)) {
             failures_.add(Failure::of(members_[member].key, error));
@@ -162,31 +163,32 @@ void Matching::match_singly() {
 // A final row never changes, so its key is just its number.
 void Matching::emit(NamedRows& matches) {
     matches.for_each([&](TupleTableSlot* row) {
-        const RowKey key = RowKey::from(0, 0, ++clock_.emitted);
-        copy_columns(row, blank(output_), upkeep_.row_descriptor->natts - row_key_columns);
+        const RowKey key = RowKey::from(0, 0, ++state_.emitted);
+        copy_columns(row, blank(output_), refresh_.row_descriptor->natts - row_key_columns);
         key.store(output_);
-        contents_.insert(output_);
+        writer_.insert(output_);
     });
 }
 
 void Matching::keep_or_release(TupleTableSlot* row) {
-    const int64 number = number_in(row, Layout::partition_number);
+    const int64 number = number_in(row, EventLayout::partition_number);
     Member& member = members_[number];
-    const int64 index = number_in(row, Layout::row_number);
-    const bool is_held = !column_of(row, layout_.event_width() + Layout::location).null;
+    const int64 index = number_in(row, EventLayout::row_number);
+    const bool is_held = !column_of(row, layout_.event_width() + EventLayout::location).null;
     if (index < member.keep_from && is_held)
-        partitions_.release(number_in(row, Layout::location));
+        partitions_.release(number_in(row, EventLayout::location));
     else if (index >= member.keep_from && !is_held)
         partitions_.hold(row, member.first_number + index);
 
-    if (index == trials_[number].end.row && !member.failed && judge_.watermark_closes())
-        member.opened = layout_.shape.position->copy(column_of(row, layout_.position_column()));
+    if (index == scans_[number].end.row && !member.failed && finality_.watermark_closes())
+        member.opened =
+            layout_.view_query.position->copy(column_of(row, layout_.position_column()));
 }
 
 void Matching::save_state(int member) {
     const Member& own = members_[member];
-    const Trial& trial = trials_[member];
-    if (own.keep_from < trial.rows || (judge_.footprint().match_number && trial.end.matches > 0))
+    const PartitionScan& trial = scans_[member];
+    if (own.keep_from < trial.rows || (finality_.footprint().match_number && trial.end.matches > 0))
         partitions_.put_state(own.key, {shifted(trial.end, own.first_number), own.opened});
 }
 

@@ -5,18 +5,18 @@
 // Then the events before each partition's next attempt, less its look-behind, are let go.
 #pragma once
 
-#include "views/final/judge.h"
-#include "views/final/named_rows.h"
+#include "views/final/finality_check.h"
 #include "views/final/stores.h"
-#include "views/store/failures.h"
-#include "views/upkeep/upkeep.h"
+#include "views/output/failures.h"
+#include "views/output/refresh_context.h"
+#include "views/query/named_rows.h"
 
 namespace rowmatch::views {
 
 class Matching {
   public:
-    Matching(Upkeep& upkeep, const Layout& layout, Partitions& partitions, Clock& clock,
-             Distance* within);
+    Matching(RefreshContext& refresh, const EventLayout& layout, Partitions& partitions,
+             WatermarkState& clock, Distance* within);
     void close();
 
     // In the layout's order. An event with a NULL position only has its partition looked at.
@@ -34,7 +34,7 @@ class Matching {
     bool continues_partition(TupleTableSlot* event) const;
     void begin_partition(TupleTableSlot* event);
     void add_row(TupleTableSlot* event, Value location);
-    int64 number_in(TupleTableSlot* row, Layout::Numbering column) const;
+    int64 number_in(TupleTableSlot* row, EventLayout::Numbering column) const;
 
     void finish_group();
     ErrorData* match(NamedRows& rows, int first, int end);
@@ -43,12 +43,12 @@ class Matching {
     void keep_or_release(TupleTableSlot* row);
     void save_state(int member);
 
-    Upkeep& upkeep_;
-    const Layout& layout_;
+    RefreshContext& refresh_;
+    const EventLayout& layout_;
     Partitions& partitions_;
-    Clock& clock_;
+    WatermarkState& state_;
     FailureStore failures_;
-    Contents contents_;
+    ViewWriter writer_;
     TupleTableSlot* numbered_;
     TupleTableSlot* output_;
     PlannedStmt* plan_ = nullptr;
@@ -57,10 +57,10 @@ class Matching {
 
     // The group.
     Member* members_;
-    Trial* trials_;
+    PartitionScan* scans_;
     int count_ = 0;
     NamedRows* rows_ = nullptr;
-    Judge judge_;
+    FinalityCheck finality_;
 };
 
 }  // namespace rowmatch::views

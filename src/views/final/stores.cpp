@@ -1,9 +1,9 @@
 #include "views/final/stores.h"
 
-#include "views/base/guard.h"
-#include "views/final/clock.h"
-#include "views/store/failures.h"
-#include "views/store/parts.h"
+#include "views/access/role.h"
+#include "views/final/watermark_state.h"
+#include "views/lifecycle/storage.h"
+#include "views/output/failures.h"
 
 namespace rowmatch::views {
 namespace {
@@ -23,7 +23,7 @@ Oid index_oid(const Matview& view, Part part, const char* suffix) {
 }
 
 void create_index(const Matview& view, Part part, const char* suffix, const char* definition) {
-    as_role(keeper(), [&] {
+    as_role(extension_owner(), [&] {
         run_statement(psprintf("CREATE INDEX %s ON rowmatch.%s %s", index_name(view, part, suffix),
                                part_name(view.id, part), definition));
     });
@@ -45,22 +45,22 @@ void compare_with(ScanKey key, int column, const KeyType& type, int strategy) {
 
 }  // namespace
 
-void create_stores(const Matview& view, const Layout& layout) {
-    const Shape& shape = layout.shape;
-    List* states = add_columns(NIL, "partition", shape.partition);
-    states = add_column(states, "opened", *shape.position);
+void create_stores(const Matview& view, const EventLayout& layout) {
+    const ViewQuery& view_query = layout.view_query;
+    List* states = add_columns(NIL, "partition", view_query.partition);
+    states = add_column(states, "opened", *view_query.position);
     for (const char* name : {"next_row", "matches", "covered"})
         states = add_column(states, name, INT8OID);
 
     create_private_table(view, Part::log, layout.log_columns(true));
-    create_private_table(view, Part::clock, Clock::columns(shape));
+    create_private_table(view, Part::clock, WatermarkState::columns(view_query));
     create_private_table(view, Part::waiting, layout.event_columns(true));
     create_private_table(view, Part::held,
                          add_column(layout.event_columns(true), "row_number", INT8OID));
     create_private_table(view, Part::partitions, states);
-    create_private_table(view, Part::failures, Failure::columns(shape));
+    create_private_table(view, Part::failures, Failure::columns(view_query));
 
-    const int count = shape.partition.count;
+    const int count = view_query.partition.count;
     create_index(view, Part::waiting, "order",
                  psprintf("(value_%d)", layout.position_column() + 1));
     create_index(view, Part::held, "key", key_list("value", count, "row_number"));
@@ -68,7 +68,7 @@ void create_stores(const Matview& view, const Layout& layout) {
     create_index(view, Part::partitions, "age", "(opened) WHERE opened IS NOT NULL");
 }
 
-Waiting::Waiting(const Matview& view, const Layout& layout)
+Waiting::Waiting(const Matview& view, const EventLayout& layout)
     : layout_(layout),
       table_(part_oid(view, Part::waiting)),
       cursor_(table_, index_oid(view, Part::waiting, "order")) {}
@@ -86,21 +86,21 @@ void Waiting::insert(TupleTableSlot* event) {
 
 void Waiting::seek(int strategy, Value position) {
     ScanKeyData key;
-    compare_with(&key, 0, *layout_.shape.position, strategy);
+    compare_with(&key, 0, *layout_.view_query.position, strategy);
     key.sk_argument = position.datum;
     cursor_.seek(&key, 1);
 }
 
-Partitions::Partitions(const Matview& view, const Layout& layout)
+Partitions::Partitions(const Matview& view, const EventLayout& layout)
     : layout_(layout),
       states_(part_oid(view, Part::partitions)),
       held_(part_oid(view, Part::held)),
       by_key_(states_, index_oid(view, Part::partitions, "key")),
       by_age_(states_, index_oid(view, Part::partitions, "age")),
       held_by_key_(held_, index_oid(view, Part::held, "key")),
-      keys_(make_array<ScanKeyData>(layout.shape.partition.count)) {
-    for (int i = 0; i < layout.shape.partition.count; i++)
-        compare_with(&keys_[i], i, layout.shape.partition[i], BTEqualStrategyNumber);
+      keys_(make_array<ScanKeyData>(layout.view_query.partition.count)) {
+    for (int i = 0; i < layout.view_query.partition.count; i++)
+        compare_with(&keys_[i], i, layout.view_query.partition[i], BTEqualStrategyNumber);
 }
 
 void Partitions::close() {
@@ -113,7 +113,7 @@ void Partitions::close() {
 
 void Partitions::seek(IndexCursor& cursor, const Value* key) {
     ScanKeyData keys[INDEX_MAX_KEYS];
-    const int count = layout_.shape.partition.count;
+    const int count = layout_.view_query.partition.count;
     for (int i = 0; i < count; i++) {
         keys[i] = keys_[i];
         keys[i].sk_argument = key[i].datum;
@@ -138,7 +138,7 @@ bool Partitions::take_state(const Value* key, PartitionState* state) {
 
 void Partitions::put_state(const Value* key, const PartitionState& state) {
     TupleTableSlot* row = states_.new_row();
-    layout_.shape.partition.write(row, 0, key);
+    layout_.view_query.partition.write(row, 0, key);
     int column = layout_.position_column();
     set_column(row, column, state.opened);
     for (const int64 field : {state.next.row, state.next.matches, state.next.covered})

@@ -2,20 +2,20 @@
 #pragma once
 
 #include "core/match/progress.h"
-#include "views/base/table.h"
-#include "views/final/layout.h"
+#include "views/access/table.h"
+#include "views/query/event_layout.h"
 
 namespace rowmatch::views {
 
 // The most that the keys of an event may take, so that they fit the stores' indexes.
 inline constexpr Size max_key_bytes = 2200;
 
-void create_stores(const Matview& view, const Layout& layout);
+void create_stores(const Matview& view, const EventLayout& layout);
 
 // The events at or past the watermark, by position.
 class Waiting {
   public:
-    Waiting(const Matview& view, const Layout& layout);
+    Waiting(const Matview& view, const EventLayout& layout);
     void close();
 
     void insert(TupleTableSlot* event);
@@ -39,7 +39,7 @@ class Waiting {
   private:
     void seek(int strategy, Value position);
 
-    const Layout& layout_;
+    const EventLayout& layout_;
     Table table_;
     IndexCursor cursor_;
 };
@@ -54,7 +54,7 @@ struct PartitionState {
 // with nothing to remember has no row.
 class Partitions {
   public:
-    Partitions(const Matview& view, const Layout& layout);
+    Partitions(const Matview& view, const EventLayout& layout);
     void close();
 
     // Removes the state. False if there is none.
@@ -88,7 +88,7 @@ class Partitions {
     static int64 location_of(const TupleTableSlot* row);
     void seek(IndexCursor& cursor, const Value* key);
 
-    const Layout& layout_;
+    const EventLayout& layout_;
     Table states_;
     Table held_;
     IndexCursor by_key_;

@@ -1,0 +1,137 @@
+// Keys: their order, and the digests from which a view's primary key is made.
+#pragma once
+
+#include "views/access/server.h"
+
+extern "C" {
+#include "lib/stringinfo.h"
+#include "utils/sortsupport.h"
+#include "utils/uuid.h"
+}
+
+namespace rowmatch::views {
+
+struct Value {
+    Datum datum = 0;
+    bool null = true;
+};
+
+inline Value value_of(Datum datum) {
+    return {datum, false};
+}
+
+// Columns count from 0.
+inline Value column_of(TupleTableSlot* slot, int column) {
+    Value value;
+    value.datum = slot_getattr(slot, column + 1, &value.null);
+    return value;
+}
+
+inline void set_column(TupleTableSlot* slot, int column, Value value) {
+    slot->tts_values[column] = value.datum;
+    slot->tts_isnull[column] = value.null;
+}
+
+// Copies `count` columns of one row into another.
+void copy_columns(TupleTableSlot* from, TupleTableSlot* to, int count, int from_first = 0,
+                  int to_first = 0);
+
+// Makes a virtual slot hold a row of NULLs, for set_column to fill.
+TupleTableSlot* blank(TupleTableSlot* slot);
+
+// A copy in CurrentMemoryContext that refers to no TOAST table.
+Value copy_value(Value value, bool by_value, int length);
+
+// Whether two values have the same stored form.
+inline bool same_image(Datum a, Datum b, bool by_value, int length) {
+    return by_value ? (a ^ b) << (64 - 8 * length) == 0 : datum_image_eq(a, b, false, length);
+}
+
+// A type with an order: the default one of its B-tree operator class, or the reverse.
+class KeyType {
+  public:
+    KeyType(Oid any_type, Oid key_collation, bool is_descending, bool has_nulls_first);
+
+    // Negative if `a` comes first.
+    int compare(Value a, Value b) const {
+        return ApplySortComparator(a.datum, a.null, b.datum, b.null, order_);
+    }
+    Value copy(Value value) const { return copy_value(value, by_value, length); }
+
+    // Frees `*kept`, which came from copy(), and puts a copy of `value` there.
+    void replace(Value* kept, Value value) const {
+        const Value old = std::exchange(*kept, copy(value));
+        if (!old.null && !by_value)
+            pfree(DatumGetPointer(old.datum));
+    }
+    Size size_of(Value value) const;
+
+    // Whether equal values are sure to have one stored form, as 0 and -0 do not.
+    bool equal_means_identical() const;
+
+    // For a B-tree strategy, in the order's own direction: "less" is "earlier".
+    int value_strategy(int strategy) const;
+    Oid operator_for(int strategy) const;
+
+    Oid type;  // never a domain
+    Oid collation;
+    bool descending;
+    bool nulls_first;
+    bool by_value = false;
+    int16 length = 0;
+    Oid operand_type = InvalidOid;  // of the operators
+
+  private:
+    Oid family_ = InvalidOid;
+    SortSupport order_;
+};
+
+// Several keys. Their values are an array of the same length.
+struct KeyTypes {
+    int count = 0;
+    KeyType** types = nullptr;
+
+    const KeyType& operator[](int i) const { return *types[i]; }
+    int compare(const Value* a, const Value* b) const;
+    int compare(TupleTableSlot* a, const Value* b) const;  // `a` starts with the keys
+    KeyTypes followed_by(KeyType* type) const;
+    Value* copy(const Value* values) const;
+    Value* read(TupleTableSlot* slot, int first_column) const;  // a copy
+    void write(TupleTableSlot* slot, int first_column, const Value* values) const;
+    char* describe(const Value* values) const;  // as "(a, b)"
+};
+
+// Hashes the stored form of values, so 1.0 and 1.00 differ.
+class Digest {
+  public:
+    Digest() { initStringInfo(&bytes_); }
+
+    void reset() { resetStringInfo(&bytes_); }
+    void add(uint64 number);
+    void add(const char* text);
+    void add(Value value, Oid type, bool by_value, int length);
+    void add(const KeyTypes& types, const Value* values);
+    uint64 hash(uint64 seed = 0) const;
+
+  private:
+    void add_bytes(const char* bytes, Size length);
+
+    StringInfoData bytes_;
+};
+
+// The primary key of a view's row: its last two columns, _partition and _match.
+struct RowKey {
+    int64 partition;
+    pg_uuid_t match;
+
+    static RowKey from(int64 partition, uint64 high, uint64 low);
+    static RowKey of(TupleTableSlot* slot);
+
+    // The slot refers to this object afterwards.
+    void store(TupleTableSlot* slot) const;
+    int compare(const RowKey& other) const;
+};
+
+inline constexpr int row_key_columns = 2;
+
+}  // namespace rowmatch::views

@@ -1,0 +1,112 @@
+#include "views/catalog/stream_kind.h"
+
+#include <algorithm>
+
+#include "views/access/table.h"
+#include "views/access/trees.h"
+#include "views/catalog/matview.h"
+
+extern "C" {
+#include "commands/trigger.h"
+}
+
+namespace rowmatch::views {
+namespace {
+
+constexpr const char* kind_names[] = {"append_only", "retract", "upsert"};
+
+bool is_declaration(const Trigger& trigger) {
+    return trigger.tgnargs == 1 && get_func_namespace(trigger.tgfoid) == schema_oid() &&
+           strcmp(get_func_name(trigger.tgfoid), "_stream") == 0;
+}
+
+// Adds each relation that the query reads, and what the plain views among them read.
+List* add_relations(List* relations, const Query* query) {
+    check_stack_depth();
+    find_node(as_node(const_cast<Query*>(query)), [&](Node* node, int) {
+        if (!IsA(node, RangeTblEntry) || castNode(RangeTblEntry, node)->rtekind != RTE_RELATION)
+            return false;
+        const Oid oid = castNode(RangeTblEntry, node)->relid;
+        if (list_member_oid(relations, oid))
+            return false;
+        relations = lappend_oid(relations, oid);
+        LockRelationOid(oid, AccessShareLock);
+        if (get_rel_relkind(oid) == RELKIND_VIEW)
+            relations = add_relations(relations, stored_query(oid));
+        return false;
+    });
+    return relations;
+}
+
+// The oids of the tables that the query reads. `except` is not entered.
+List* tables_of(const Query* query, Oid except) {
+    List* tables = NIL;
+    List* relations = add_relations(list_make1_oid(except), query);
+    for (int i = 1; i < list_length(relations); i++) {
+        const char relkind = get_rel_relkind(list_nth_oid(relations, i));
+        if (relkind != '\0' && relkind != RELKIND_VIEW)
+            tables = lappend_oid(tables, list_nth_oid(relations, i));
+    }
+    return tables;
+}
+
+}  // namespace
+
+const char* name_of(StreamKind kind) {
+    return kind_names[static_cast<int>(kind)];
+}
+
+StreamKind stream_kind_named(const char* name) {
+    for (size_t i = 0; i < std::size(kind_names); i++) {
+        if (strcmp(name, kind_names[i]) == 0)
+            return static_cast<StreamKind>(i);
+    }
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("invalid stream kind \"%s\"", name),
+            errhint("Use \"append_only\", \"retract\" or \"upsert\"."));
+}
+
+Oid declaration_of(Oid table, StreamKind* kind) {
+    Oid found = InvalidOid;
+    *kind = StreamKind::retract;
+    for (const Trigger* trigger : each<Trigger>(triggers_of(table))) {
+        if (is_declaration(*trigger)) {
+            found = trigger->tgoid;
+            *kind = stream_kind_named(trigger->tgargs[0]);
+        }
+    }
+    return found;
+}
+
+StreamKind table_kind(Oid table) {
+    if (const Matview* view = find_matview(table))
+        return view->emits_final ? StreamKind::append_only : StreamKind::retract;
+    StreamKind kind{};
+    declaration_of(table, &kind);
+    return kind;
+}
+
+StreamKind input_kind(const Query* query, Oid except) {
+    StreamKind kind = StreamKind::append_only;
+    const List* tables = tables_of(query, except);
+    for (int i = 0; i < list_length(tables); i++)
+        kind = std::max(kind, table_kind(list_nth_oid(tables, i)));
+    return kind;
+}
+
+void refuse_upsert_input(const Query* query) {
+    const List* tables = tables_of(query, InvalidOid);
+    for (int i = 0; i < list_length(tables); i++) {
+        const Oid table = list_nth_oid(tables, i);
+        StreamKind kind{};
+        declaration_of(table, &kind);
+        if (kind == StreamKind::upsert)
+            ereport(
+                ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                errmsg("cannot match over upsert stream \"%s\"", get_rel_name(table)),
+                errdetail("Its rows are records of changes, and do not say what each replaces."),
+                errhint("Convert it with rowmatch.to_retract, and match over the result."));
+    }
+}
+
+}  // namespace rowmatch::views

@@ -1,0 +1,32 @@
+// Which operations a table, or a query's input, can undergo.
+#pragma once
+
+#include "views/access/server.h"
+
+extern "C" {
+#include "nodes/parsenodes.h"
+}
+
+namespace rowmatch::views {
+
+// The kind of several inputs is the greatest of theirs.
+enum class StreamKind : uint8_t { append_only, retract, upsert };
+
+const char* name_of(StreamKind kind);
+
+// Raises if there is no such kind.
+StreamKind stream_kind_named(const char* name);
+
+// A declaration is a trigger on the table, so it is dumped and dropped with the table and passed on
+// to its partitions. InvalidOid if there is none.
+Oid declaration_of(Oid table, StreamKind* kind);
+
+StreamKind table_kind(Oid table);
+
+// Looks through plain views. `except` is the view that stores the query, if any.
+StreamKind input_kind(const Query* query, Oid except = InvalidOid);
+
+// Raises if the query reads an upsert stream.
+void refuse_upsert_input(const Query* query);
+
+}  // namespace rowmatch::views

@@ -1,0 +1,173 @@
+#include "views/final/watermark_state.h"
+
+#include "views/access/role.h"
+#include "views/access/trees.h"
+
+extern "C" {
+#include "access/nbtree.h"
+#include "parser/parse_coerce.h"
+#include "parser/parse_oper.h"
+#include "utils/typcache.h"
+}
+
+namespace rowmatch::views {
+namespace {
+
+enum Column {
+    lateness_column,
+    max_ahead_column,
+    highest_column,
+    watermark_column,
+    requested_column,
+    late_rows_column,
+    emitted_column,
+};
+
+Oid distance_type(Oid key) {
+    if (key == FLOAT4OID)
+        return FLOAT8OID;
+    if (key == INT2OID || key == INT4OID || key == INT8OID || key == FLOAT8OID || key == NUMERICOID)
+        return key;
+    if (key == DATEOID || key == TIMESTAMPOID || key == TIMESTAMPTZOID || key == TIMEOID ||
+        key == INTERVALOID)
+        return INTERVALOID;
+    return InvalidOid;
+}
+
+Node* constant(Oid type, Datum datum) {
+    return as_node(
+        makeConst(type, -1, InvalidOid, get_typlen(type), datum, false, get_typbyval(type)));
+}
+
+const Const& evaluate(Node* expression) {
+    return *castNode(Const, evaluate_expr(reinterpret_cast<Expr*>(expression), exprType(expression),
+                                          -1, InvalidOid));
+}
+
+const char* text_in(TupleTableSlot* row, int column) {
+    const Value value = column_of(row, column);
+    return value.null ? nullptr : TextDatumGetCString(value.datum);
+}
+
+Value text_value(const char* text) {
+    return text ? value_of(CStringGetTextDatum(text)) : Value{};
+}
+
+}  // namespace
+
+Value parse_value(const char* text, Oid type) {
+    Oid input = InvalidOid;
+    Oid parameter = InvalidOid;
+    getTypeInputInfo(type, &input, &parameter);
+    return value_of(OidInputFunctionCall(input, pstrdup(text), parameter, -1));
+}
+
+char* value_text(Value value, Oid type) {
+    Oid output = InvalidOid;
+    bool varlena = false;
+    getTypeOutputInfo(type, &output, &varlena);
+    return OidOutputFunctionCall(output, value.datum);
+}
+
+Distance* Distance::parse(const char* option, const char* text, const KeyType& key) {
+    const Oid type = distance_type(key.type);
+    if (!OidIsValid(type))
+        ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+                errmsg("cannot use \"%s\" with an ORDER BY key of type %s", option,
+                       format_type_be(key.type)),
+                errhint("Order by a number, date, time or timestamp first."));
+    if (key.type == DATEOID && text[0] != '\0' && text[strspn(text, "0123456789")] == '\0')
+        text = psprintf("%s days", text);
+
+    const Value length = parse_value(text, type);
+    const char* printed = value_text(length, type);
+    if (KeyType(type, InvalidOid, false, false).compare(length, parse_value("0", type)) < 0 ||
+        strcmp(printed, "NaN") == 0 || pg_strcasecmp(printed, "infinity") == 0)
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("argument \"%s\" must be finite and not negative", option));
+    return make<Distance>(key, type, length.datum);
+}
+
+Distance* Distance::of_within(const ViewQuery& view_query) {
+    constexpr int within_argument = 3;
+    const List* arguments = clause_marker(find_clause(view_query.query))->args;
+    if (list_length(arguments) <= within_argument)
+        return nullptr;
+    const Const& bound = evaluate(eval_const_expressions(
+        nullptr, copyObject(static_cast<Node*>(list_nth(arguments, within_argument)))));
+    if (bound.constisnull)
+        ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+                errmsg("WITHIN bound must not be null"));
+    return make<Distance>(*view_query.position, getBaseType(bound.consttype), bound.constvalue);
+}
+
+Distance::Distance(const KeyType& key, Oid type, Datum length)
+    : key_(key), type_(type), length_(length) {
+    const Oid family = lookup_type_cache(key.type, TYPECACHE_BTREE_OPFAMILY)->btree_opf;
+    const Oid function = get_opfamily_proc(family, key.operand_type, type, BTINRANGE_PROC);
+    if (!OidIsValid(function))
+        elog(ERROR, "type %u has no in_range function for type %u", key.type, type);
+    fmgr_info(function, &in_range_);
+}
+
+bool Distance::is_exceeded(Value base, Value position) {
+    return !DatumGetBool(FunctionCall5Coll(&in_range_, key_.collation, position.datum, base.datum,
+                                           length_, BoolGetDatum(false), BoolGetDatum(true)));
+}
+
+Value Distance::before(Value position) const {
+    List* minus = list_make2(makeString(pstrdup("pg_catalog")), makeString(pstrdup("-")));
+    Node* difference =
+        as_node(make_op(make_parsestate(nullptr), minus, constant(key_.type, position.datum),
+                        constant(type_, length_), nullptr, -1));
+    difference = coerce_to_target_type(nullptr, difference, exprType(difference), key_.type, -1,
+                                       COERCION_EXPLICIT, COERCE_EXPLICIT_CAST, -1);
+    Value result;
+    attempt([&] { result = value_of(evaluate(difference).constvalue); });  // it may overflow
+    // A time of day wraps around.
+    return !result.null && key_.compare(result, position) <= 0 ? result : Value{};
+}
+
+List* WatermarkState::columns(const ViewQuery& view_query) {
+    List* columns = add_column(add_column(NIL, "lateness", TEXTOID), "max_ahead", TEXTOID);
+    for (const char* name : {"highest", "watermark", "requested"})
+        columns = add_column(columns, name, *view_query.position);
+    return add_column(add_column(columns, "late_rows", INT8OID), "emitted", INT8OID);
+}
+
+WatermarkState* WatermarkState::read(const Matview& view) {
+    WatermarkState* clock = nullptr;
+    Table table(part_oid(view, Part::clock), AccessShareLock);
+    table.scan([&](TupleTableSlot* row) {
+        const auto position = [&](Column column) {
+            const FormData_pg_attribute* form = TupleDescAttr(table.descriptor(), column);
+            return copy_value(column_of(row, column), form->attbyval, form->attlen);
+        };
+        clock = make<WatermarkState>(WatermarkState{
+            text_in(row, lateness_column), text_in(row, max_ahead_column), position(highest_column),
+            position(watermark_column), position(requested_column),
+            DatumGetInt64(column_of(row, late_rows_column).datum),
+            DatumGetInt64(column_of(row, emitted_column).datum)});
+        return false;
+    });
+    table.close();
+    return clock;
+}
+
+void WatermarkState::write(const Matview& view) const {
+    Table table(part_oid(view, Part::clock));
+    table.scan([&](TupleTableSlot* row) {
+        table.remove(row);
+        return true;
+    });
+    TupleTableSlot* row = table.new_row();
+    int column = 0;
+    for (Value value : {text_value(lateness), text_value(max_ahead), highest, watermark, requested,
+                        value_of(Int64GetDatum(late_rows)), value_of(Int64GetDatum(emitted))})
+        set_column(row, column++, value);
+    table.insert(row);
+    table.close();
+    CommandCounterIncrement();
+}
+
+}  // namespace rowmatch::views

@@ -1,0 +1,195 @@
+#include "views/output/changelog.h"
+
+#include <algorithm>
+
+#include "views/access/role.h"
+
+extern "C" {
+#include "funcapi.h"
+#include "utils/fmgroids.h"
+}
+
+namespace rowmatch::views {
+namespace {
+
+enum RecordColumn { number_column, operation_column, addressee_column, first_data_column };
+
+// The objsubid in pg_locks, after those of upkeep.
+constexpr uint16 trim_lock = 2;
+
+Oid number_index(const Table& records) {
+    const Oid index = RelationGetPrimaryKeyIndex(records.relation(), false);
+    if (!OidIsValid(index))
+        ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+                errmsg("changelog \"%s\" has lost its primary key",
+                       RelationGetRelationName(records.relation())));
+    return index;
+}
+
+void seek_after(IndexCursor& cursor, int64 number) {
+    ScanKeyData key;
+    ScanKeyInit(&key, 1, BTGreaterStrategyNumber, F_INT8GT, Int64GetDatum(number));
+    cursor.seek(&key, 1);
+}
+
+int64 number_of(TupleTableSlot* record) {
+    return DatumGetInt64(column_of(record, number_column).datum);
+}
+
+}  // namespace
+
+List* record_columns(List* view_columns) {
+    List* columns = add_column(NIL, "seq", INT8OID, true);
+    columns = add_column(columns, "op", CHAROID, true);
+    columns = add_column(columns, "consumer", TEXTOID);
+    int number = 0;
+    for (ColumnDef* column : each<ColumnDef>(view_columns)) {
+        column->colname = psprintf("column_%d", ++number);
+        columns = lappend(columns, column);
+    }
+    return columns;
+}
+
+RecordWriter* RecordWriter::for_consumers(const Matview& view) {
+    if (!OidIsValid(find_part(view.id, Part::consumers)))
+        return nullptr;
+    RecordWriter* writer = nullptr;
+    with_latest_snapshot([&] {
+        if (List* consumers = read_consumers(view))
+            writer = make<RecordWriter>(view, consumers, nullptr);
+    });
+    return writer;
+}
+
+// The active snapshot must be the one that `consumers` were read under: a record that it no longer
+// sees is then at or before one of their positions.
+RecordWriter::RecordWriter(const Matview& view, List* consumers, const char* addressee)
+    : table_(part_oid(view, Part::changelog)),
+      records_(tuplestore_begin_heap(false, false, work_mem)),
+      scratch_(new_context()) {
+    if (addressee != nullptr)
+        addressee_ = value_of(CStringGetTextDatum(addressee));
+    for (const Consumer* consumer : each<Consumer>(consumers))
+        number_ = std::max(number_, consumer->position);
+    IndexCursor cursor(table_, number_index(table_));
+    seek_after(cursor, number_);
+    if (TupleTableSlot* last = cursor.next(BackwardScanDirection))
+        number_ = number_of(last);
+    cursor.close();
+}
+
+void RecordWriter::add(Operation operation, TupleTableSlot* row) {
+    in_scratch(scratch_, [&] {
+        TupleTableSlot* record = table_.new_row();
+        set_column(record, number_column, value_of(Int64GetDatum(++number_)));
+        set_column(record, operation_column, value_of(CharGetDatum(static_cast<char>(operation))));
+        set_column(record, addressee_column, addressee_);
+        for (int i = 0; i < row->tts_tupleDescriptor->natts; i++) {
+            const FormData_pg_attribute* column = TupleDescAttr(row->tts_tupleDescriptor, i);
+            set_column(record, first_data_column + i,
+                       copy_value(column_of(row, i), column->attbyval, column->attlen));
+        }
+        tuplestore_puttupleslot(records_, record);
+    });
+}
+
+void RecordWriter::close() {
+    table_.insert_all(records_);
+    tuplestore_end(records_);
+    table_.close();
+    MemoryContextDelete(scratch_);
+}
+
+RecordReader::RecordReader(const Matview& view, const Consumer& consumer, LOCKMODE mode)
+    : consumer_(consumer),
+      table_(part_oid(view, Part::changelog), mode),
+      cursor_(table_, number_index(table_)),
+      number_(consumer.position) {
+    seek_after(cursor_, number_);
+}
+
+void RecordReader::close() {
+    cursor_.close();
+    table_.close();
+}
+
+bool RecordReader::is_for_consumer() const {
+    const Value addressee = column_of(record_, addressee_column);
+    if (addressee.null)
+        return consumer_.kind != StreamKind::upsert || !opens_pair();
+    char* name = TextDatumGetCString(addressee.datum);
+    const bool same = strcmp(name, consumer_.name) == 0;
+    pfree(name);
+    return same;
+}
+
+bool RecordReader::next() {
+    while ((record_ = cursor_.next()) != nullptr) {
+        number_ = number_of(record_);
+        operation_ =
+            static_cast<Operation>(DatumGetChar(column_of(record_, operation_column).datum));
+        if (is_for_consumer())
+            return true;
+    }
+    return false;
+}
+
+const char* RecordReader::operation_name() const {
+    switch (operation_) {
+        case Operation::insert:
+            return "insert";
+        case Operation::remove:
+            return "delete";
+        case Operation::update_from:
+            return "update_delete";
+        case Operation::update_to:
+            return consumer_.kind == StreamKind::upsert ? "insert" : "update_insert";
+    }
+    elog(ERROR, "unrecognized changelog operation %d", static_cast<int>(operation_));
+}
+
+Datum RecordReader::data(TupleDesc view_descriptor) const {
+    const int count = view_descriptor->natts;
+    if (first_data_column + count != table_.descriptor()->natts)
+        elog(ERROR, "changelog does not have the columns of its view");
+    slot_getallattrs(record_);
+    bool* nulls = make_array<bool>(count);
+    std::copy_n(record_->tts_isnull + first_data_column, count, nulls);
+    if (consumer_.kind == StreamKind::upsert && operation_ == Operation::remove)
+        std::fill_n(nulls, count - row_key_columns, true);
+    return HeapTupleGetDatum(
+        heap_form_tuple(view_descriptor, record_->tts_values + first_data_column, nulls));
+}
+
+void RecordReader::release() {
+    if (!column_of(record_, addressee_column).null)
+        table_.remove(record_);
+}
+
+void trim_records(const Matview& view) {
+    LOCKTAG tag;
+    SET_LOCKTAG_OBJECT(tag, MyDatabaseId, catalog_oid(), view.id, trim_lock);
+    if (LockAcquire(&tag, ExclusiveLock, false, true) == LOCKACQUIRE_NOT_AVAIL)
+        return;
+    bool trimmed = false;
+    with_latest_snapshot([&] {
+        int64 passed = PG_INT64_MAX;
+        for (const Consumer* consumer : each<Consumer>(read_consumers(view)))
+            passed = std::min(passed, consumer->position);
+        Table records(part_oid(view, Part::changelog));
+        IndexCursor cursor(records, number_index(records));
+        ScanKeyData key;
+        ScanKeyInit(&key, 1, BTLessEqualStrategyNumber, F_INT8LE, Int64GetDatum(passed));
+        cursor.seek(&key, 1);
+        while (TupleTableSlot* record = cursor.next()) {
+            records.remove(record);
+            trimmed = true;
+        }
+        cursor.close();
+        records.close();
+    });
+    if (!trimmed)
+        LockRelease(&tag, ExclusiveLock, false);
+}
+
+}  // namespace rowmatch::views

@@ -1,0 +1,355 @@
+#include "views/query/plans.h"
+
+#include "views/access/role.h"
+#include "views/access/trees.h"
+#include "views/query/indexes.h"
+#include "views/query/keyless.h"
+#include "views/query/ties.h"
+
+extern "C" {
+#include "parser/parse_clause.h"
+#include "rewrite/rewriteHandler.h"
+#include "rewrite/rewriteManip.h"
+#include "tcop/tcopprot.h"
+}
+
+namespace rowmatch::views {
+namespace {
+
+constexpr const char* source_text = "upkeep of a rowmatch materialized view";
+
+PlannedStmt* plan_query(Query* query) {
+    AcquireRewriteLocks(query, true, false);
+    // Without CURSOR_OPT_PARALLEL_OK: an observed scan cannot be parallel.
+    return pg_plan_query(linitial_node(Query, QueryRewrite(query)), source_text, 0, nullptr);
+}
+
+struct Destination {
+    DestReceiver base;
+    RowReceiver* receiver;
+};
+
+// Returns how many skips degraded unobserved.
+int64 execute(PlannedStmt* plan, ParamListInfo parameters, const Observation* observation,
+              RowReceiver& receiver) {
+    Destination destination{*None_Receiver, &receiver};
+    destination.base.receiveSlot = [](TupleTableSlot* row, DestReceiver* self) {
+        reinterpret_cast<Destination*>(self)->receiver->receive(row);
+        return true;
+    };
+    QueryDesc* query = CreateQueryDesc(plan, source_text, GetActiveSnapshot(), InvalidSnapshot,
+                                       &destination.base, parameters, nullptr, 0);
+    ExecutorStart(query, 0);
+    if (observation != nullptr)
+        observe_scan(query->planstate, *observation);
+    run_executor_to_end(query);
+    ExecutorFinish(query);
+    const int64 degradations = count_degradations(query->planstate);
+    ExecutorEnd(query);
+    FreeQueryDesc(query);
+    return degradations;
+}
+
+Expr* as_operand(Node* value, const KeyType& type) {
+    const Oid wanted =
+        get_typtype(type.operand_type) == TYPTYPE_PSEUDO ? type.type : type.operand_type;
+    return reinterpret_cast<Expr*>(
+        applyRelabelType(value, wanted, -1, type.collation, COERCE_IMPLICIT_CAST, -1, false));
+}
+
+Node* comparison(Node* key, const KeyType& type, int strategy, int parameter_id) {
+    Param* parameter = makeNode(Param);
+    parameter->paramkind = PARAM_EXTERN;
+    parameter->paramid = parameter_id;
+    parameter->paramtype = type.type;
+    parameter->paramtypmod = -1;
+    parameter->paramcollid = type.collation;
+    parameter->location = -1;
+    return as_node(make_opclause(type.operator_for(strategy), BOOLOID, false,
+                                 as_operand(copyObject(key), type),
+                                 as_operand(as_node(parameter), type), InvalidOid, type.collation));
+}
+
+Node* is_null(Node* key) {
+    NullTest* test = makeNode(NullTest);
+    test->arg = reinterpret_cast<Expr*>(copyObject(key));
+    test->nulltesttype = IS_NULL;
+    test->location = -1;
+    return as_node(test);
+}
+
+// Turns a clause into a query for some of its input's keys.
+Query* keys_only(Query* clause, List* keys) {
+    List* outputs = NIL;
+    for (SortGroupClause* key : each<SortGroupClause>(keys)) {
+        TargetEntry* output = copyObject(get_sortgroupclause_tle(key, clause->targetList));
+        output->resno = static_cast<AttrNumber>(list_length(outputs) + 1);
+        output->resjunk = false;
+        outputs = lappend(outputs, output);
+    }
+    clause->targetList = outputs;
+    clause->sortClause = keys;
+    clause->distinctClause = copyObject(keys);
+    clause->windowClause = NIL;
+    clause->hasWindowFuncs = false;
+    clause->canSetTag = true;
+    return clause;
+}
+
+void remove_filters(Query* query) {
+    find_node(as_node(query), [](Node* node, int) {
+        if (IsA(node, Query) && castNode(Query, node)->jointree != nullptr)
+            castNode(Query, node)->jointree->quals = nullptr;
+        return false;
+    });
+}
+
+// The planner treats a filtered operand of UNION ALL as a query of its own, and reads it through an
+// index in order only if it has an ORDER BY. `position` is in terms of the input of `query`.
+void order_operands(Query* query, Node* position, const SortGroupClause* order);
+
+void order_output(Query* query, AttrNumber column, const SortGroupClause* order, bool is_operand) {
+    check_stack_depth();
+    if (query->setOperations != nullptr) {
+        for (Query* operand : each<Query>(set_operands(query)))
+            order_output(operand, column, order, true);
+        return;
+    }
+    TargetEntry* output = get_tle_by_resno(query->targetList, column);
+    order_operands(query, as_node(output->expr), order);
+    if (is_operand && query->jointree->quals != nullptr) {
+        SortGroupClause* key = copyObject(order);
+        key->tleSortGroupRef = assignSortGroupRef(output, query->targetList);
+        query->sortClause = list_make1(key);
+    }
+}
+
+void order_operands(Query* query, Node* position, const SortGroupClause* order) {
+    const RangeTblEntry* input = rt_fetch(only_input(query), query->rtable);
+    if (IsA(position, Var) && input->rtekind == RTE_SUBQUERY)
+        order_output(input->subquery, castNode(Var, position)->varattno, order, false);
+}
+
+struct AnyRow final : RowReceiver {
+    void receive(TupleTableSlot*) override { found = true; }
+    bool found = false;
+};
+
+}  // namespace
+
+int64 run_query(Query* query, RowReceiver& receiver) {
+    return execute(plan_query(query), nullptr, nullptr, receiver);
+}
+
+struct Plans::Form {
+    Purpose purpose;
+    int equal;
+    uint32 nulls;  // a bit for each of the equal keys
+    int next;
+    Bound bound;
+    bool whole_rows;
+
+    bool operator==(const Form&) const = default;
+};
+
+struct Plans::Planned {
+    Form form;
+    PlannedStmt* plan;
+};
+
+Plans::Plans(int32 view, const ViewQuery& view_query, bool indexed)
+    : view_(view),
+      view_query_(view_query),
+      indexed_(indexed),
+      context_(CurrentMemoryContext),
+      query_(with_ties_broken(view_query)) {
+    Query* clause = find_clause(query_);
+    const List* order = window_of(clause)->orderClause;
+    row_order_.types = make_array<KeyType*>(list_length(order));
+    for (SortGroupClause* key : each<SortGroupClause>(order)) {
+        const Node* value = key_expression(clause, key);
+        row_order_.types[row_order_.count++] =
+            make<KeyType>(exprType(value), exprCollation(value), false, false);
+    }
+}
+
+// Parameter i + 1 is partition key i, and the last is the position.
+List* Plans::key_conditions(const Form& form, const List* keys) const {
+    List* result = NIL;
+    for (int i = 0; i < form.equal + (form.next != 0); i++) {
+        auto* value = static_cast<Node*>(list_nth(keys, i));
+        const int strategy = i < form.equal ? BTEqualStrategyNumber : form.next;
+        result = lappend(result, form.nulls >> i & 1 ? is_null(value)
+                                                     : comparison(value, view_query_.partition[i],
+                                                                  strategy, i + 1));
+    }
+    return result;
+}
+
+List* Plans::conditions(const Form& form, Query* clause) const {
+    const WindowClause* window = window_of(clause);
+    List* result =
+        key_conditions(form, get_sortgrouplist_exprs(window->partitionClause, clause->targetList));
+    if (form.bound == Bound::none)
+        return result;
+
+    Node* position = key_expression(clause, linitial_node(SortGroupClause, window->orderClause));
+    Node* from = comparison(position, *view_query_.position, BTGreaterEqualStrategyNumber,
+                            view_query_.partition.count + 1);
+    if (form.bound == Bound::from_or_null)
+        return lappend(result, make_orclause(list_make2(from, is_null(position))));
+    return lappend(result, form.bound == Bound::from ? from : is_null(position));
+}
+
+// The planner tests cheap conditions first, so a filter could fail on a row of another partition,
+// and a key on a row that has none. Only security conditions are sure to be tested earlier. An
+// index does as much for the keys.
+void Plans::add_first_conditions(const Form& form, Query* clause) const {
+    int number = 0;
+    for (Query* reader : each<Query>(branch_readers(clause))) {
+        const auto* branch = static_cast<Branch*>(list_nth(view_query_.branches, number));
+        List* first = NIL;
+        if (bms_is_member(number, keyless_branches_))
+            first = list_make1(has_key_test(view_, view_query_, number));
+        if (form.purpose == Purpose::list_keyless)
+            first = list_make1(make_notclause(make_ands_explicit(first)));
+        if (!indexed_ && (form.equal > 0 || form.next != 0))
+            first =
+                lappend(first, make_ands_explicit(key_conditions(form, branch->partition_keys)));
+
+        ChangeVarNodes(as_node(first), 1, only_input(reader), 0);
+        rt_fetch(only_input(reader), reader->rtable)->securityQuals = first;
+        number++;
+    }
+}
+
+PlannedStmt* Plans::plan(const Form& form) const {
+    Query* query = copyObject(query_);
+    Query* clause = find_clause(query);
+    if (form.purpose == Purpose::list_unfiltered)
+        remove_filters(clause);
+    add_first_conditions(form, clause);
+    if (List* added = conditions(form, clause))
+        clause->jointree->quals =
+            make_and_qual(as_node(make_ands_explicit(added)), clause->jointree->quals);
+
+    WindowClause* window = window_of(clause);
+    if (form.whole_rows ||
+        (planner_drops_partition_keys && form.equal < view_query_.partition.count))
+        window->orderClause = list_concat(window->orderClause, copyObject(window->partitionClause));
+
+    if (form.purpose == Purpose::match_in_order && indexed_ && view_query_.ordered &&
+        form.equal == view_query_.partition.count) {
+        auto* order = linitial_node(SortGroupClause, window->orderClause);
+        order_operands(clause, key_expression(clause, order), order);
+    }
+
+    if (form.purpose == Purpose::find_null) {
+        query = keys_only(clause, NIL);
+        query->limitCount = as_node(
+            makeConst(INT8OID, -1, InvalidOid, sizeof(int64), Int64GetDatum(1), false, true));
+        query->limitOption = LIMIT_OPTION_COUNT;
+    } else if (form.purpose != Purpose::match && form.purpose != Purpose::match_in_order &&
+               form.purpose != Purpose::match_fed) {
+        query = keys_only(clause, window->partitionClause);
+    }
+
+    PlannedStmt* result = nullptr;
+    with_settings([&] {
+        set_setting("rowmatch.enable_partitionwise", "off");  // there must be one scan to observe
+        if (form.purpose == Purpose::match_in_order || form.purpose == Purpose::find_null) {
+            // These usually stop after a few rows, which the planner cannot know.
+            set_setting("rowmatch.input_strategy", "ordered");
+            set_setting("jit", "off");
+            for (const char* method : {"enable_seqscan", "enable_bitmapscan", "enable_sort"})
+                set_setting(method, indexed_ ? "off" : "on");
+            for (const char* method : {"enable_indexscan", "enable_incremental_sort"})
+                set_setting(method, "on");
+        }
+        // The planner's estimate is for the whole source.
+        if (form.purpose == Purpose::match_fed)
+            set_setting("jit", "off");
+        result = plan_query(query);
+    });
+    return result;
+}
+
+void Plans::run(Purpose purpose, const Slice& slice, Bound bound, const Observation* observation,
+                RowReceiver& receiver) {
+    Form wanted{purpose, slice.equal, 0, slice.next, bound, observation && observation->whole_rows};
+    for (int i = 0; i < slice.equal; i++)
+        wanted.nulls |= static_cast<uint32>(slice.keys[i].null) << i;
+    PlannedStmt* chosen = nullptr;
+    for (const Planned* planned : each<Planned>(planned_)) {
+        if (planned->form == wanted)
+            chosen = planned->plan;
+    }
+    if (chosen == nullptr) {
+        in_context(context_, [&] {
+            chosen = plan(wanted);
+            planned_ = lappend(planned_, make<Planned>(Planned{wanted, chosen}));
+        });
+    }
+
+    const int count = view_query_.partition.count;
+    ParamListInfo parameters = makeParamList(count + 1);
+    for (int i = 0; i < count; i++) {
+        const Value key = i < slice.key_count() ? slice.keys[i] : Value{};
+        parameters->params[i] = {key.datum, key.null, 0, view_query_.partition[i].type};
+    }
+    parameters->params[count] = {slice.from.datum, slice.from.null, 0, view_query_.position->type};
+    execute(chosen, parameters, observation, receiver);
+    pfree(parameters);
+}
+
+bool Plans::has_null_position(const Slice& slice) {
+    AnyRow any;
+    run(Purpose::find_null, slice, Bound::null, nullptr, any);
+    return any.found;
+}
+
+void Plans::match(const Slice& slice, bool in_order, const Observation& observation,
+                  RowReceiver& receiver) {
+    if (observation.feed != nullptr) {
+        run(Purpose::match_fed, {}, Bound::none, &observation, receiver);
+        return;
+    }
+    // No index scan can start at "this position, or NULL", so that form is used only if need be.
+    Bound bound = Bound::none;
+    if (!slice.from.null) {
+        const bool with_nulls =
+            !view_query_.position->nulls_first && (!indexed_ || has_null_position(slice));
+        bound = with_nulls ? Bound::from_or_null : Bound::from;
+    }
+    run(in_order ? Purpose::match_in_order : Purpose::match, slice, bound, &observation, receiver);
+}
+
+void Plans::list_partitions(const Slice& slice, bool filtered, RowReceiver& receiver) {
+    run(filtered ? Purpose::list : Purpose::list_unfiltered, slice, Bound::none, nullptr, receiver);
+}
+
+ErrorData* Plans::try_listing(Purpose purpose) {
+    AnyRow any;
+    return attempt([&] { run(purpose, {}, Bound::none, nullptr, any); });
+}
+
+bool Plans::exclude_keyless_rows() {
+    if (std::exchange(looked_for_keyless_, true))
+        return false;
+    Bitmapset* suspects = nullptr;
+    for (int i = 0; i < list_length(view_query_.branches); i++) {
+        if (keys_can_fail(*static_cast<Branch*>(list_nth(view_query_.branches, i))))
+            in_context(context_, [&] { suspects = bms_add_member(suspects, i); });
+    }
+    if (suspects == nullptr || try_listing(Purpose::list_unfiltered) == nullptr)
+        return false;
+    keyless_branches_ = suspects;
+    planned_ = NIL;
+    return true;
+}
+
+ErrorData* Plans::keyless_error() {
+    return keyless_branches_ != nullptr ? try_listing(Purpose::list_keyless) : nullptr;
+}
+
+}  // namespace rowmatch::views

@@ -1,0 +1,94 @@
+// Runs a view's query, or its clause's input, over a slice of the source. Each form of slice is
+// planned once.
+#pragma once
+
+#include "pg/scan/observer.h"
+#include "views/query/view_query.h"
+
+extern "C" {
+#include "utils/tuplestore.h"
+}
+
+namespace rowmatch::views {
+
+// Each is one range of an index on the partition keys and the position.
+struct Slice {
+    const Value* keys = nullptr;
+    int equal = 0;  // so many leading partition keys are as in `keys`
+    int next = 0;   // if not 0, the B-tree strategy by which the next one compares with `keys`
+    Value from{};   // if not NULL, rows before this position are left out
+
+    int key_count() const { return equal + static_cast<int>(next != 0); }
+};
+
+class RowReceiver {
+  public:
+    virtual void receive(TupleTableSlot* row) = 0;
+
+  protected:
+    ~RowReceiver() = default;
+};
+
+// Plans and runs a query that is not yet rewritten, under the active snapshot. Returns how
+// many skips degraded.
+int64 run_query(Query* query, RowReceiver& receiver);
+
+class Plans {
+  public:
+    Plans(int32 view, const ViewQuery& view_query, bool indexed);
+
+    // The clause's ORDER BY with its tie-breakers; good for equality only.
+    const KeyTypes& row_order() const { return row_order_; }
+
+    // Unless `in_order`, partitions come in any order. The scan's order key ends with the
+    // partition's if it is of whole rows, or if planner_drops_partition_keys and the slice is not
+    // one partition. With a feed, that alone decides the rows and their order.
+    void match(const Slice& slice, bool in_order, const Observation& observation,
+               RowReceiver& receiver);
+
+    // The keys of the slice's partitions, in order. Leaving out the input's filters gives more
+    // partitions than there are, but none of the filters' errors.
+    void list_partitions(const Slice& slice, bool filtered, RowReceiver& receiver);
+
+    // For after an error. The first call looks for rows whose partition key raises one. If there
+    // are any it returns true, and all later scans leave them out.
+    bool exclude_keyless_rows();
+
+    // The error that the query would raise on the rows so excluded. Null if its filters drop them.
+    ErrorData* keyless_error();
+
+  private:
+    enum class Purpose : uint8_t {
+        match,
+        match_in_order,
+        match_fed,
+        list,
+        list_unfiltered,
+        list_keyless,
+        find_null
+    };
+    enum class Bound : uint8_t { none, from, from_or_null, null };
+    struct Form;
+    struct Planned;
+
+    void run(Purpose purpose, const Slice& slice, Bound bound, const Observation* observation,
+             RowReceiver& receiver);
+    PlannedStmt* plan(const Form& form) const;
+    List* key_conditions(const Form& form, const List* keys) const;
+    List* conditions(const Form& form, Query* clause) const;
+    void add_first_conditions(const Form& form, Query* clause) const;
+    ErrorData* try_listing(Purpose purpose);
+    bool has_null_position(const Slice& slice);
+
+    int32 view_;
+    const ViewQuery& view_query_;
+    bool indexed_;
+    bool looked_for_keyless_ = false;
+    Bitmapset* keyless_branches_ = nullptr;  // those whose rows are tested for a key
+    MemoryContext context_;
+    Query* query_;
+    KeyTypes row_order_;
+    List* planned_ = NIL;
+};
+
+}  // namespace rowmatch::views

@@ -1,0 +1,19 @@
+// Whether a query's result depends on nothing but its tables and the settings that a view fixes.
+#pragma once
+
+#include "views/access/server.h"
+
+namespace rowmatch::views {
+
+// A sentence about the first thing in `tree` that can change by itself, or null.
+const char* instability(Node* tree);
+
+bool reads_owner_name(Query* query);
+
+// The present values of the settings that change results, as C strings "name=value".
+List* settings_to_fix();
+
+// See set_setting.
+void apply_settings(List* settings);
+
+}  // namespace rowmatch::views

@@ -1,0 +1,18 @@
+// Gives a clause's rows a total order, so that a view's contents do not depend on the plan: ORDER
+// BY, then the UNION branch, then the table's primary key or, without one, the values read.
+#pragma once
+
+#include "views/query/view_query.h"
+
+namespace rowmatch::views {
+
+// A copy of shape.query. The tables must be locked.
+Query* with_ties_broken(const ViewQuery& view_query);
+
+// A copy of a query of any shape, with ties in each clause broken by the values read.
+Query* with_ties_broken(const Query* query);
+
+// Column numbers; NIL if there is no primary key.
+List* primary_key_columns(Oid table);
+
+}  // namespace rowmatch::views

@@ -1,0 +1,306 @@
+#include "views/query/view_query.h"
+
+#include "views/access/trees.h"
+#include "views/query/conversion.h"
+
+extern "C" {
+#include "parser/parse_coerce.h"
+#include "parser/parse_collate.h"
+#include "rewrite/rewriteManip.h"
+#include "utils/typcache.h"
+}
+
+namespace rowmatch::views {
+namespace {
+
+// Why a query is more than a filter and a projection of one input.
+const char* level_obstacle(const Query* query) {
+    if (query->cteList != NIL)
+        return "It has a recursive WITH query.";
+    if (query->hasAggs || query->groupClause || query->groupingSets || query->havingQual)
+        return "It has an aggregate or GROUP BY outside MATCH_RECOGNIZE.";
+    if (query->hasWindowFuncs && clause_marker(query) == nullptr)
+        return "It has a window function.";
+    if (query->distinctClause != NIL)
+        return "It has DISTINCT.";
+    if (query->limitCount || query->limitOffset)
+        return "It has LIMIT or OFFSET.";
+    if (query->hasTargetSRFs)
+        return "It has a set-returning function.";
+    if (query->rowMarks != NIL)
+        return "It has a locking clause.";
+    if (query->setOperations == nullptr && only_input(query) == 0)
+        return query->jointree->fromlist ? "It has a join." : "It has a SELECT without FROM.";
+    return nullptr;
+}
+
+// A table has no order, and nothing may hold rows back between the scan and the view.
+void drop_order(Query* query) {
+    if (query->sortClause == NIL)
+        return;
+    query->sortClause = NIL;
+    while (query->targetList != NIL && llast_node(TargetEntry, query->targetList)->resjunk)
+        query->targetList = list_delete_last(query->targetList);
+}
+
+// Nor may a join stand there, as the planner would make of IN or EXISTS, though not under IS TRUE.
+void keep_sublinks(Query* query) {
+    if (!query->hasSubLinks || query->jointree->quals == nullptr)
+        return;
+    List* conditions = make_ands_implicit(reinterpret_cast<Expr*>(query->jointree->quals));
+    ListCell* cell = nullptr;
+    foreach (cell, conditions) {
+        if (!checkExprHasSubLink(static_cast<Node*>(lfirst(cell))))
+            continue;
+        BooleanTest* test = makeNode(BooleanTest);
+        test->arg = static_cast<Expr*>(lfirst(cell));
+        test->booltesttype = IS_TRUE;
+        test->location = -1;
+        lfirst(cell) = test;
+    }
+    query->jointree->quals = as_node(make_ands_explicit(conditions));
+}
+
+Node* substitute(Node* node, void* outputs) {
+    if (node != nullptr && IsA(node, Var)) {
+        const TargetEntry* output =
+            get_tle_by_resno(static_cast<List*>(outputs), castNode(Var, node)->varattno);
+        return as_node(copyObject(output->expr));
+    }
+    return expression_tree_mutator(node, substitute, outputs);
+}
+
+bool reads_only_columns(List* keys) {
+    return !find_node(as_node(keys), [](Node* node, int) {
+        return IsA(node, SubLink) || (IsA(node, Var) && castNode(Var, node)->varattno <= 0);
+    });
+}
+
+bool is_union_all(Node* operation) {
+    return !find_node(operation, [](Node* node, int) {
+        return IsA(node, SetOperationStmt) &&
+               (castNode(SetOperationStmt, node)->op != SETOP_UNION ||
+                !castNode(SetOperationStmt, node)->all);
+    });
+}
+
+// The parser records the result types of a UNION but leaves the casts to the planner. This adds
+// them to the operands, so that a key has one type in every branch.
+bool cast_operands(Query* query) {
+    const auto* operation = castNode(SetOperationStmt, query->setOperations);
+    for (Query* operand : each<Query>(set_operands(query))) {
+        for (TargetEntry* output : each<TargetEntry>(operand->targetList)) {
+            if (output->resjunk)
+                continue;
+            const Oid type = list_nth_oid(operation->colTypes, output->resno - 1);
+            if (exprType(as_node(output->expr)) == type)
+                continue;
+            if (operand->setOperations != nullptr)
+                return false;
+            Node* cast = coerce_to_common_type(nullptr, as_node(output->expr), type, "UNION");
+            assign_expr_collations(nullptr, cast);
+            output->expr = reinterpret_cast<Expr*>(cast);
+        }
+    }
+    find_node(query->setOperations, [&](Node* node, int) {
+        if (IsA(node, SetOperationStmt)) {
+            auto* inner = castNode(SetOperationStmt, node);
+            inner->colTypes = list_copy(operation->colTypes);
+            inner->colTypmods = list_copy(operation->colTypmods);
+            inner->colCollations = list_copy(operation->colCollations);
+        }
+        return false;
+    });
+    return true;
+}
+
+class QueryAnalyzer {
+  public:
+    explicit QueryAnalyzer(ViewQuery& view_query) : view_query_(view_query) {}
+
+    // Each returns the obstacle, or null.
+    const char* read_top(Query* query);
+
+  private:
+    const char* read_clause(Query* clause);
+    const char* read_key(Query* clause, SortGroupClause* key, bool as_written, KeyType** type);
+    const char* read_input(Query* query, List* keys);
+    const char* read_subquery(Query* query, List* keys);
+    const char* read_table(const RangeTblEntry* entry, List* keys);
+
+    ViewQuery& view_query_;
+};
+
+const char* QueryAnalyzer::read_top(Query* query) {
+    check_stack_depth();
+    if (const char* obstacle = level_obstacle(query))
+        return obstacle;
+    if (query->setOperations != nullptr)
+        return "It has a set operation that is not the input of MATCH_RECOGNIZE.";
+    if (clause_marker(query) != nullptr)
+        return read_clause(query);
+
+    drop_order(query);
+    keep_sublinks(query);
+    const RangeTblEntry* input = rt_fetch(only_input(query), query->rtable);
+    if (input->rtekind != RTE_SUBQUERY)
+        return "It has no MATCH_RECOGNIZE clause of its own.";
+    return read_top(input->subquery);
+}
+
+const char* QueryAnalyzer::read_key(Query* clause, SortGroupClause* key, bool as_written,
+                                    KeyType** type) {
+    const Node* expression = key_expression(clause, key);
+    const Oid base = getBaseType(exprType(expression));
+    const TypeCacheEntry* entry = lookup_type_cache(base, TYPECACHE_LT_OPR | TYPECACHE_GT_OPR);
+    if (get_typtype(base) == TYPTYPE_PSEUDO || !OidIsValid(key->sortop) ||
+        (key->sortop != entry->lt_opr && key->sortop != entry->gt_opr))
+        return psprintf("It has a key of type %s that an index cannot hold in that order.",
+                        format_type_be(base));
+
+    if (!as_written) {
+        set_ascending(key, entry->lt_opr);
+        key->nulls_first = false;
+    }
+    *type = make<KeyType>(base, exprCollation(expression), key->sortop != entry->lt_opr,
+                          key->nulls_first);
+    return nullptr;
+}
+
+const char* QueryAnalyzer::read_clause(Query* clause) {
+    const WindowClause* window = window_of(clause);
+    const auto* spec = static_cast<Node*>(linitial(clause_marker(clause)->args));
+    if (!IsA(spec, Const) || reinterpret_cast<const Const*>(spec)->constisnull)
+        return "It calls a marker function directly.";
+    view_query_.keyed_by_partition = converts_upserts(clause);
+    view_query_.spec = TextDatumGetCString(reinterpret_cast<const Const*>(spec)->constvalue);
+
+    const int count = list_length(window->partitionClause);
+    if (count > INDEX_MAX_KEYS - 2)
+        return "It has more PARTITION BY keys than an index can hold.";
+    view_query_.partition = {count, make_array<KeyType*>(count)};
+
+    List* keys = NIL;
+    for (SortGroupClause* key : each<SortGroupClause>(window->partitionClause)) {
+        if (const char* obstacle =
+                read_key(clause, key, false, &view_query_.partition.types[list_length(keys)]))
+            return obstacle;
+        keys = lappend(keys, key_expression(clause, key));
+    }
+
+    view_query_.ordered = window->orderClause != NIL;
+    if (view_query_.ordered) {
+        auto* key = linitial_node(SortGroupClause, window->orderClause);
+        if (const char* obstacle = read_key(clause, key, true, &view_query_.position))
+            return obstacle;
+        keys = lappend(keys, key_expression(clause, key));
+    } else {
+        view_query_.position = make<KeyType>(INT4OID, InvalidOid, false, true);
+        keys = lappend(keys, makeNullConst(INT4OID, -1, InvalidOid));
+    }
+    return read_input(clause, keys);
+}
+
+// `keys` are the partition keys and the position, in terms of the query's input.
+const char* QueryAnalyzer::read_input(Query* query, List* keys) {
+    if (!reads_only_columns(keys))
+        return "It has a key with a subquery, a system column or a whole row.";
+    const RangeTblEntry* input = rt_fetch(only_input(query), query->rtable);
+    if (input->rtekind == RTE_SUBQUERY)
+        return read_subquery(input->subquery, keys);
+    if (input->rtekind == RTE_RELATION)
+        return read_table(input, keys);
+    return "Its input is not a table.";
+}
+
+const char* QueryAnalyzer::read_subquery(Query* query, List* keys) {
+    check_stack_depth();
+    if (const char* obstacle = level_obstacle(query))
+        return obstacle;
+    if (clause_marker(query) != nullptr)
+        return "It has more than one MATCH_RECOGNIZE clause.";
+    drop_order(query);
+    if (query->setOperations == nullptr)
+        return read_input(query, castNode(List, substitute(as_node(keys), query->targetList)));
+
+    if (!is_union_all(query->setOperations))
+        return "It has a set operation other than UNION ALL.";
+    if (!cast_operands(query))
+        return "It has nested UNIONs whose column types differ.";
+    for (Query* operand : each<Query>(set_operands(query))) {
+        if (const char* obstacle = read_subquery(operand, keys))
+            return obstacle;
+    }
+    return nullptr;
+}
+
+const char* QueryAnalyzer::read_table(const RangeTblEntry* entry, List* keys) {
+    if (entry->relkind != RELKIND_RELATION && entry->relkind != RELKIND_PARTITIONED_TABLE)
+        return psprintf("It reads \"%s\", which is not an ordinary table.",
+                        get_rel_name(entry->relid));
+    if (entry->tablesample != nullptr)
+        return "It has TABLESAMPLE.";
+
+    keys = copyObject(keys);
+    const bool is_computed = find_node(as_node(keys), [&](Node* node, int) {
+        if (!IsA(node, Var))
+            return false;
+        auto* column = castNode(Var, node);
+        column->varno = column->varnosyn = 1;
+        const char generated = get_attgenerated(entry->relid, column->varattno);
+        return generated != '\0' && generated != ATTRIBUTE_GENERATED_STORED;
+    });
+    if (is_computed)
+        return "It has a virtual generated column as a key.";
+
+    auto* position = static_cast<Node*>(llast(keys));
+    view_query_.branches =
+        lappend(view_query_.branches,
+                make<Branch>(Branch{entry->relid, entry->inh, list_delete_last(keys), position}));
+    return nullptr;
+}
+
+int count_relations(Query* query, Oid except) {
+    int count = 0;
+    find_node(as_node(query), [&](Node* node, int) {
+        count += IsA(node, RangeTblEntry) &&
+                 castNode(RangeTblEntry, node)->rtekind == RTE_RELATION &&
+                 castNode(RangeTblEntry, node)->relid != except;
+        return false;
+    });
+    return count;
+}
+
+}  // namespace
+
+ViewQuery* analyze_view_query(const Query* query, Oid definition) {
+    ViewQuery* view_query = make<ViewQuery>();
+    view_query->query = copyObject(query);
+    inline_with_queries(view_query->query);
+    view_query->obstacle = QueryAnalyzer(*view_query).read_top(view_query->query);
+    if (view_query->obstacle == nullptr &&
+        count_relations(view_query->query, definition) > list_length(view_query->branches))
+        view_query->obstacle = "It has a subquery that reads a table.";
+    return view_query;
+}
+
+Query* find_clause(Query* query) {
+    while (clause_marker(query) == nullptr)
+        query = rt_fetch(only_input(query), query->rtable)->subquery;
+    return query;
+}
+
+List* branch_readers(Query* clause) {
+    check_stack_depth();
+    if (clause->setOperations == nullptr) {
+        const RangeTblEntry* input = rt_fetch(only_input(clause), clause->rtable);
+        return input->rtekind == RTE_RELATION ? list_make1(clause)
+                                              : branch_readers(input->subquery);
+    }
+    List* readers = NIL;
+    for (Query* operand : each<Query>(set_operands(clause)))
+        readers = list_concat(readers, branch_readers(operand));
+    return readers;
+}
+
+}  // namespace rowmatch::views

@@ -1,0 +1,41 @@
+// Reads the keys and checksums of an observed scan's rows. Values are in CurrentMemoryContext.
+#pragma once
+
+#include "views/output/refresh_context.h"
+#include "views/updates/segments.h"
+
+namespace rowmatch::views {
+
+class KeyReader {
+  public:
+    // `whole_rows` is as in the scan's Observation.
+    KeyReader(const RefreshContext& refresh, bool whole_rows);
+
+    // Not for a scan of one partition, unless it is of whole rows.
+    const Value* partition_key(ObservedRows& rows) const;
+
+    // With its tie-breakers.
+    const Value* order_key(ObservedRows& rows, int64 row) const;
+    Value position_in(const Value* order_key) const;
+    uint64 digest_of(const Value* order_key);
+
+    // Moves `row` forward to the point's row or, if that is gone, to the first at a later
+    // position. Returns whether it is the former.
+    bool find(ObservedRows& rows, const ResumePoint& point, int64* row);
+
+    // For a segment that starts at that row. Both need whole rows.
+    int64 checksum_of(ObservedRows& rows, int64 first, const Segment& segment) const;
+    bool has_checksum(ObservedRows& rows, int64 first, const Segment& segment) const;
+
+  private:
+    Checksum sum(ObservedRows& rows, int64 first, const Segment& segment) const;
+
+    const ViewQuery& view_query_;
+    const KeyTypes& row_order_;
+    bool ends_with_partition_;  // the scan's order key does
+    MemoryContext scratch_;
+    Digest digest_;
+    uint64 salt_ = 0;
+};
+
+}  // namespace rowmatch::views

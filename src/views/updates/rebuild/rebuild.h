@@ -1,0 +1,40 @@
+// The steps of a staged rebuild. Each is a transaction.
+#pragma once
+
+#include "views/output/refresh_context.h"
+#include "views/updates/rebuild/progress.h"
+#include "views/updates/saved_input.h"
+
+namespace rowmatch::views {
+
+class Rebuild {
+  public:
+    // CurrentMemoryContext must outlast the transactions.
+    explicit Rebuild(int64 batch_rows) : batch_rows_(batch_rows), context_(new_context()) {}
+
+    // Also after an error.
+    void close();
+
+    // Starts, checks the load, loads a batch or merges, as the view's state demands. Returns
+    // whether it is done.
+    bool step(RefreshContext& refresh);
+
+    int64 rows_done() const { return rows_done_; }
+
+  private:
+    void start(RefreshContext& refresh);
+    void recheck(RefreshContext& refresh, const LoadProgress& progress);
+    bool reads_ahead(const RefreshContext& refresh) const;
+    void load(RefreshContext& refresh, LoadProgress& progress);
+
+    int64 batch_rows_;
+    MemoryContext context_;
+    SavedInput* input_ = nullptr;  // if the source has been read ahead
+    bool started_ = false;         // by the step before this one
+    int64 rows_done_ = 0;
+};
+
+// Forgets what has been loaded. The caller saves the view.
+void discard_rebuild(Matview& view);
+
+}  // namespace rowmatch::views

@@ -1,0 +1,112 @@
+// A partition's scan is cut at resume points into segments of a few dozen rows. A segment records
+// how to start the scan at its point, and the keys of the view's rows whose match starts in it.
+//
+// The points of a partition have distinct positions, none NULL. The first segment has no point,
+// and is left out if it has nothing to record.
+#pragma once
+
+#include "views/access/table.h"
+#include "views/catalog/matview.h"
+#include "views/query/view_query.h"
+
+extern "C" {
+#include "utils/array.h"
+}
+
+namespace rowmatch::views {
+
+struct ResumePoint {
+    Value position;  // of the row at which the next attempt starts; NULL at the partition's start
+    Value look_behind;  // of the first row that this attempt or a later one can read
+    Value reach;        // of the last row that earlier decisions read; NULL if they met the end
+    int64 row = 0;      // a digest, to tell the row from its peers
+    int64 matches = 0;  // before the point
+
+    static constexpr int columns = 5;
+    static List* add_columns(List* columns, const ViewQuery& view_query);
+    static ResumePoint read(TupleTableSlot* slot, int first_column,
+                            const ViewQuery& view_query);  // a copy
+    void write(TupleTableSlot* slot, int first_column) const;
+
+    bool is_start() const { return position.null; }
+
+    // Whether a change at that position can alter a decision made before the point.
+    bool depends_on(Value change, const ViewQuery& view_query) const {
+        return !is_start() && (reach.null || view_query.position->compare(change, reach) <= 0);
+    }
+};
+
+struct Segment {
+    const Value* partition = nullptr;
+    ResumePoint point;
+    int64 partition_hash = 0;   // RowKey::partition
+    ArrayType* keys = nullptr;  // a uuid[] of RowKey::match
+    int64 source_rows = 0;
+    int64 checksum = 0;  // of those rows and the next, if a rebuild loaded it; otherwise 0
+    int64 skip_degradations = 0;
+
+    static List* columns(const ViewQuery& view_query);
+    static Segment read(TupleTableSlot* slot, const ViewQuery& view_query);  // a copy
+    void write(TupleTableSlot* slot, const ViewQuery& view_query, int64 generation) const;
+
+    void set_keys(const pg_uuid_t* matches, int count);
+    int key_count() const { return ArrayGetNItems(ARR_NDIM(keys), ARR_DIMS(keys)); }
+    RowKey key(int i) const {
+        return {partition_hash, reinterpret_cast<const pg_uuid_t*>(ARR_DATA_PTR(keys))[i]};
+    }
+    bool has_results() const { return key_count() > 0 || skip_degradations > 0; }
+    bool is_needed() const { return !point.is_start() || checksum != 0 || has_results(); }
+};
+
+// Column 0 of the tables of segments and of failures.
+inline int64 generation_of(TupleTableSlot* row) {
+    return DatumGetInt64(column_of(row, 0).datum);
+}
+
+char* segment_index_statement(int32 id, const ViewQuery& view_query);
+
+// One generation of a view's segments.
+class SegmentStore {
+  public:
+    SegmentStore(const Matview& view, const ViewQuery& view_query, int64 generation);
+    void close();
+
+    void insert(const Segment& segment);
+    void remove(ItemPointer row);
+
+    // The partition's last point that does not depend on a change at that position.
+    ResumePoint last_point_before(const Value* partition, Value change);
+
+    // Then next() gives the segments of all partitions, in order.
+    void seek_first();
+
+    // Moves to the segment at that point. Then next() gives it and the partition's later ones.
+    void seek(const Value* partition, const ResumePoint& point);
+    bool next(Segment* segment, ItemPointer row);
+
+    // Calls `visit` with each that next() would give and its row, in a context reset after each.
+    template <class Visit>
+    void for_each_next(Visit visit) {
+        MemoryContext scratch = new_context();
+        for (bool more = true; more;) {
+            in_scratch(scratch, [&] {
+                Segment segment;
+                ItemPointerData row;
+                more = next(&segment, &row);
+                if (more)
+                    visit(segment, &row);
+            });
+        }
+        MemoryContextDelete(scratch);
+    }
+
+  private:
+    void seek(const Value* partition, Value position, int strategy);
+
+    const ViewQuery& view_query_;
+    int64 generation_;
+    Table table_;
+    IndexCursor cursor_;
+};
+
+}  // namespace rowmatch::views

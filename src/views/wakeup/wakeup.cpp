@@ -1,0 +1,183 @@
+// A commit wakes the database's worker if it fired a capture trigger or ran DDL, which can change a
+// source without firing one. It does not work out which views are affected: a background view may
+// be at the end of a chain, and a refresh with nothing to do is cheap.
+#include "views/wakeup/wakeup.h"
+
+#include "views/wakeup/worker_slots.h"
+#include "views/worker/process.h"
+
+extern "C" {
+#include "access/xlog.h"
+#include "catalog/indexing.h"
+#include "catalog/pg_database.h"
+#include "commands/dbcommands.h"
+#include "commands/defrem.h"
+#include "commands/extension.h"
+#include "replication/logicalworker.h"
+#include "replication/worker_internal.h"
+#include "tcop/utility.h"
+#include "utils/inval.h"
+}
+
+namespace rowmatch::views {
+namespace {
+
+ProcessUtility_hook_type next_utility_hook = nullptr;
+
+bool wants_wake_up = false;
+
+// Creating, dropping or restoring a view changes some relation, which voids this.
+bool answer_is_cached = false;
+bool cached_answer = false;
+
+Oid registry_oid() {
+    return get_relname_relid("_background", schema_oid());
+}
+
+// Calls `visit` with the table, each of its rows and the id in that.
+template <class Visit>
+void scan_registry(LOCKMODE mode, Visit visit) {
+    Relation registry = table_open(registry_oid(), mode);
+    SysScanDesc scan = systable_beginscan(registry, InvalidOid, false, nullptr, 0, nullptr);
+    while (HeapTuple row = systable_getnext(scan)) {
+        bool null = false;
+        visit(registry, row, DatumGetInt32(heap_getattr(row, 1, registry->rd_att, &null)));
+    }
+    systable_endscan(scan);
+    table_close(registry, mode);
+}
+
+bool has_background_views() {
+    if (answer_is_cached)
+        return cached_answer;
+    cached_answer = true;  // the safe one, should the lookup fail
+    answer_is_cached = true;
+    CommandCounterIncrement();
+    cached_answer = background_views() != NIL;
+    return cached_answer;
+}
+
+// Such a process commits them with no statement and no trigger to tell of it.
+bool applies_prepared_transactions() {
+    return IsLogicalWorker() && MySubscription != nullptr &&
+           MySubscription->twophasestate == LOGICALREP_TWOPHASE_STATE_ENABLED;
+}
+
+void at_transaction_event(XactEvent event, void*) {
+    if (event == XACT_EVENT_PRE_COMMIT)
+        wants_wake_up = (wants_wake_up || applies_prepared_transactions()) &&
+                        !RecoveryInProgress() && has_background_views();
+    else if (std::exchange(wants_wake_up, false) && event == XACT_EVENT_COMMIT)
+        worker_slots::wake(MyDatabaseId);
+}
+
+// The database that the statement needs everyone else out of, or null.
+const char* database_to_vacate(Node* statement) {
+    if (IsA(statement, DropdbStmt))
+        return castNode(DropdbStmt, statement)->dbname;
+    if (IsA(statement, RenameStmt) &&
+        castNode(RenameStmt, statement)->renameType == OBJECT_DATABASE)
+        return castNode(RenameStmt, statement)->subname;
+    if (IsA(statement, AlterDatabaseStmt)) {
+        for (const DefElem* option :
+             each<DefElem>(castNode(AlterDatabaseStmt, statement)->options)) {
+            if (strcmp(option->defname, "tablespace") == 0)
+                return castNode(AlterDatabaseStmt, statement)->dbname;
+        }
+    }
+    if (IsA(statement, CreatedbStmt)) {
+        for (DefElem* option : each<DefElem>(castNode(CreatedbStmt, statement)->options)) {
+            if (strcmp(option->defname, "template") == 0 && option->arg != nullptr)
+                return defGetString(option);
+        }
+    }
+    return nullptr;
+}
+
+// A new worker cannot connect while the statement has the database locked.
+void vacate(const char* name) {
+    const Oid oid = get_database_oid(name, true);
+    HeapTuple tuple = SearchSysCache1(DATABASEOID, ObjectIdGetDatum(oid));
+    if (!HeapTupleIsValid(tuple))
+        return;
+    const Oid owner = reinterpret_cast<Form_pg_database>(GETSTRUCT(tuple))->datdba;
+    ReleaseSysCache(tuple);
+    if (has_privs_of_role(GetUserId(), owner))
+        worker_slots::evict(oid);
+}
+
+bool may_change_sources(Node* statement) {
+    if (IsA(statement, TransactionStmt))
+        return castNode(TransactionStmt, statement)->kind == TRANS_STMT_COMMIT_PREPARED;
+    // The server looks into these two to classify them, and they are no DDL themselves.
+    if (IsA(statement, ExecuteStmt) || IsA(statement, ExplainStmt))
+        return false;
+    return IsA(statement, TruncateStmt) || GetCommandLogLevel(statement) == LOGSTMT_DDL;
+}
+
+void process_utility(PlannedStmt* plan, const char* text, bool read_only,
+                     ProcessUtilityContext context, ParamListInfo parameters,
+                     QueryEnvironment* environment, DestReceiver* receiver,
+                     QueryCompletion* completion) {
+    if (const char* database = database_to_vacate(plan->utilityStmt))
+        vacate(database);
+    const bool changes_sources = may_change_sources(plan->utilityStmt);
+    (next_utility_hook ? next_utility_hook : standard_ProcessUtility)(
+        plan, text, read_only, context, parameters, environment, receiver, completion);
+    wants_wake_up |= changes_sources;
+}
+
+}  // namespace
+
+void install_background() {
+    if (!process_shared_preload_libraries_in_progress || IsBinaryUpgrade)
+        return;
+    worker_slots::install();
+    register_launcher();
+    RegisterXactCallback(at_transaction_event, nullptr);
+    CacheRegisterRelcacheCallback([](Datum, Oid) { answer_is_cached = false; }, 0);
+    next_utility_hook = std::exchange(ProcessUtility_hook, process_utility);
+}
+
+void require_background() {
+    if (!worker_slots::exists())
+        ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+                errmsg("background refresh needs rowmatch in \"shared_preload_libraries\""),
+                errhint("Add rowmatch to shared_preload_libraries in postgresql.conf, and restart "
+                        "the server."));
+}
+
+void add_background_view(const Matview& view) {
+    if (!view.incremental)
+        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                errmsg("cannot refresh materialized view \"%s\" in the background", view.name()),
+                errdetail("It is not incremental, so nothing tells when its result changes."));
+    Relation registry = table_open(registry_oid(), RowExclusiveLock);
+    Datum id = Int32GetDatum(view.id);
+    bool null = false;
+    CatalogTupleInsert(registry, heap_form_tuple(RelationGetDescr(registry), &id, &null));
+    table_close(registry, NoLock);
+    wake_worker_at_commit();
+}
+
+void remove_background_view(const Matview& view) {
+    scan_registry(RowExclusiveLock, [&](Relation registry, HeapTuple row, int32 id) {
+        if (id == view.id)
+            CatalogTupleDelete(registry, &row->t_self);
+    });
+}
+
+List* background_views() {
+    List* ids = NIL;
+    if (OidIsValid(get_extension_oid("rowmatch", true)) && OidIsValid(registry_oid()))
+        scan_registry(AccessShareLock,
+                      [&](Relation, HeapTuple, int32 id) { ids = lappend_int(ids, id); });
+    list_sort(ids, list_int_cmp);
+    return ids;
+}
+
+void wake_worker_at_commit() {
+    wants_wake_up = true;
+}
+
+}  // namespace rowmatch::views
