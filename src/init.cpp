@@ -5,9 +5,10 @@
 #include "pg/server.h"
 #include "pg/settings.h"
 #include "pg/shim.h"
-#include "views/capture/trigger.h"
+#include "views/capture/capture.h"
 #include "views/catalog/stream_kind.h"
 #include "views/wakeup/wakeup.h"
+#include "views/worker/process.h"
 
 void rowmatch_init() {
     rowmatch::define_settings();
@@ -16,5 +17,8 @@ void rowmatch_init() {
     rowmatch::install_remote_hook();
     rowmatch::set_statement_check(rowmatch::views::refuse_upsert_input);
     rowmatch::views::install_capture();
-    rowmatch::views::install_background();
+    if (process_shared_preload_libraries_in_progress && !IsBinaryUpgrade) {
+        rowmatch::views::install_wakeups();
+        rowmatch::views::register_launcher();
+    }
 }

@@ -80,10 +80,10 @@ void measure_rate(Benchmark& bench) {
 
 long long buffered_rows(Session& db) {
     const std::string id =
-        db.value("SELECT id FROM rowmatch._matview WHERE matview = 'dips'::regclass");
+        db.value("SELECT id FROM rowmatch._matviews() WHERE matview = 'dips'::regclass");
     long long rows = 0;
     for (const std::string part : {"log_", "waiting_", "held_", "partitions_"}) {
-        rows += db.number(("SELECT count(*) FROM rowmatch." + part).append(id));
+        rows += db.number(("SELECT count(*) FROM rowmatch_state." + part).append(id));
     }
     return rows;
 }

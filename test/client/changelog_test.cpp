@@ -124,7 +124,7 @@ TEST_F(Changelog, ReplayGivesTheView) {
         replica.read(db, "NULL");
         EXPECT_EQ(replica.contents, contents_of(db)) << replica.name;
     }
-    EXPECT_EQ(db.number("SELECT count(*) FROM rowmatch.changelog_1"), 0);
+    EXPECT_EQ(db.number("SELECT count(*) FROM rowmatch_state.changelog_1"), 0);
 }
 
 TEST_F(Changelog, AFinalViewOnlyAppends) {
@@ -156,12 +156,12 @@ TEST_F(Changelog, KeepsRecordsOnlyWhileNeeded) {
     EXPECT_EQ(backlog("b"), 2 * rows);
     EXPECT_EQ(db.number(read_a), 3 * rows);
     db.run("SELECT rowmatch.unsubscribe('dips', 'b')");
-    EXPECT_EQ(db.number("SELECT count(*) FROM rowmatch.changelog_1"), 0);
+    EXPECT_EQ(db.number("SELECT count(*) FROM rowmatch_state.changelog_1"), 0);
     db.run("SELECT rowmatch.unsubscribe('dips', 'a')");
     db.run("UPDATE t SET v = v + 100; SELECT rowmatch.refresh('dips')");
-    EXPECT_EQ(db.number("SELECT count(*) FROM rowmatch.changelog_1"), 0);
+    EXPECT_EQ(db.number("SELECT count(*) FROM rowmatch_state.changelog_1"), 0);
     db.run("DROP TABLE dips");
-    EXPECT_THAT(db.lines("SELECT to_regclass('rowmatch.changelog_1')"), ElementsAre(""));
+    EXPECT_THAT(db.lines("SELECT to_regclass('rowmatch_state.changelog_1')"), ElementsAre(""));
 }
 
 TEST_F(Changelog, TwoSessionsNeverGetTheSameRecord) {
@@ -267,7 +267,7 @@ TEST_F(Changelog, ReadingNeedsSelectAndSubscribingOwnership) {
     EXPECT_THROW(db.run("SELECT rowmatch.subscribe('dips', 'b', 'upsert')"),
                  pqxx::insufficient_privilege);
     EXPECT_THROW(db.run("SELECT rowmatch.unsubscribe('dips', 'a')"), pqxx::insufficient_privilege);
-    EXPECT_THROW(db.run("TABLE rowmatch.changelog_1"), pqxx::insufficient_privilege);
+    EXPECT_THROW(db.run("TABLE rowmatch_state.changelog_1"), pqxx::insufficient_privilege);
     db.run("RESET ROLE; ALTER TABLE dips ENABLE ROW LEVEL SECURITY; SET ROLE pg_monitor");
     EXPECT_THROW(db.run(read_a), pqxx::insufficient_privilege);
 }

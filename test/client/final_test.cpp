@@ -70,9 +70,9 @@ class FinalView : public DatabaseTest {
     }
 
     long long buffered() {
-        return db.number(R"(SELECT (SELECT count(*) FROM rowmatch.log_1)
-            + (SELECT count(*) FROM rowmatch.waiting_1) + (SELECT count(*) FROM rowmatch.held_1)
-            + (SELECT count(*) FROM rowmatch.partitions_1))");
+        return db.number(R"(SELECT (SELECT count(*) FROM rowmatch_state.log_1)
+            + (SELECT count(*) FROM rowmatch_state.waiting_1) + (SELECT count(*) FROM rowmatch_state.held_1)
+            + (SELECT count(*) FROM rowmatch_state.partitions_1))");
     }
 
     void run_feed(unsigned seed, bool restarts);

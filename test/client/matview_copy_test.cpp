@@ -39,7 +39,7 @@ TEST_F(MatviewCopy, CarriesOnAfterARestore) {
     EXPECT_THAT(
         restored.lines("SELECT tgname FROM pg_trigger WHERE tgname LIKE 'rowmatch%' UNION ALL "
                        "SELECT relname FROM pg_class WHERE relname ~ '_[12]$'"
-                       " AND relnamespace = 'rowmatch'::regnamespace"),
+                       " AND relnamespace = 'rowmatch_state'::regnamespace"),
         IsEmpty());
 }
 

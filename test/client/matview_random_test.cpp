@@ -154,7 +154,7 @@ class RebuildRandom : public MatviewRandom {
 };
 
 TEST_P(RebuildRandom, SurvivesUnloggedChanges) {
-    int continued = 0;
+    int restarted = 0;
     for (int i = 0; i < views_at_once; i++) {
         const std::string call = "CALL rowmatch.rebuild('" + name(i) + "', 5)";
         for (int interruptions = 1 + dice.below(2); interruptions > 0; interruptions--) {
@@ -166,8 +166,7 @@ TEST_P(RebuildRandom, SurvivesUnloggedChanges) {
         }
         db.run(call);
         for (const std::string& notice : db.take_notices())
-            continued +=
-                static_cast<int>(notice.find("continuing the rebuild") != std::string::npos);
+            restarted += static_cast<int>(notice.find("starting the rebuild") != std::string::npos);
         ASSERT_THAT(differences(db, name(i)), IsEmpty()) << queries[i];
 
         // The resume points are sound too.
@@ -176,7 +175,7 @@ TEST_P(RebuildRandom, SurvivesUnloggedChanges) {
             ASSERT_NO_FATAL_FAILURE(refresh_and_check(i));
         }
     }
-    EXPECT_GT(continued, 0);
+    EXPECT_GT(restarted, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, MatviewRandom, testing::Range(0, seed_count()));

@@ -84,7 +84,7 @@ inline void at_batch(Session& session, int batch, const std::string& statement, 
         "LANGUAGE plpgsql AS $$ BEGIN IF nextval('public.batches') = " +
         std::to_string(batch) + " THEN " + statement +
         "; END IF; RETURN NEW; END $$; "
-        "CREATE TRIGGER at_batch BEFORE UPDATE ON rowmatch.progress_" +
+        "CREATE TRIGGER at_batch BEFORE UPDATE ON rowmatch_state.progress_" +
         std::to_string(view) + " FOR EACH ROW WHEN (NEW.vnode = 0) EXECUTE FUNCTION at_batch()");
 }
 

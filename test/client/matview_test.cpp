@@ -77,6 +77,16 @@ TEST_F(Matview, SpillsWhenEveryRowChanges) {
     EXPECT_THAT(differences(db, "dips"), IsEmpty());
 }
 
+// Past 64 that write, every other session's snapshots slow down.
+TEST_F(Matview, ARepairOfManyPartitionsTakesOneTransactionId) {
+    create_source(20'000, 3);
+    create_view(db, "dips", v_shape("t"));
+    db.run("UPDATE t SET v = CASE id WHEN 1 THEN -1 ELSE v END");
+    EXPECT_EQ(db.number("SELECT partitions FROM rowmatch.refresh('dips')"), 20'000);
+    for (const std::string table : {"dips", "rowmatch_state.segments_1"})
+        EXPECT_EQ(db.number("SELECT count(DISTINCT xmin::text) FROM " + table), 1) << table;
+}
+
 TEST_F(Matview, SideTablesStayLevelUnderASteadyLoad) {
     create_source(5, 200);
     create_view(db, "dips", v_shape("t"));
@@ -86,11 +96,11 @@ TEST_F(Matview, SideTablesStayLevelUnderASteadyLoad) {
             "DELETE FROM t WHERE id < (SELECT min(id) + 7 FROM t)");
         db.run("SELECT rowmatch.refresh('dips')");
     }
-    EXPECT_EQ(db.number("SELECT count(*) FROM rowmatch.log_1"), 0);
-    EXPECT_LE(db.number("SELECT count(*) FROM rowmatch.segments_1"), 5 * (200 / 32 + 2));
+    EXPECT_EQ(db.number("SELECT count(*) FROM rowmatch_state.log_1"), 0);
+    EXPECT_LE(db.number("SELECT count(*) FROM rowmatch_state.segments_1"), 5 * (200 / 32 + 2));
     db.run("DELETE FROM t");
     db.run("SELECT rowmatch.refresh('dips')");
-    EXPECT_EQ(db.number("SELECT count(*) FROM rowmatch.segments_1"), 0);
+    EXPECT_EQ(db.number("SELECT count(*) FROM rowmatch_state.segments_1"), 0);
 }
 
 TEST_F(Matview, APreparedTransactionSurvivesACrash) {

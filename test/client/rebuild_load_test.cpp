@@ -34,12 +34,12 @@ TEST_F(Load, ThatReadAheadIsResumedThroughTheIndex) {
     const long long before = sequential_scans();
     EXPECT_THAT(db.error_of("CALL rowmatch.rebuild('dips', 5000)").text, HasSubstr("interrupted"));
     // Seven batches end inside the sixth partition: 0, 1, 10, 11, 2, 3.
-    EXPECT_EQ(db.value("SELECT DISTINCT partition_1 FROM rowmatch.progress_1"), "3");
+    EXPECT_EQ(db.value("SELECT DISTINCT partition_1 FROM rowmatch_state.progress_1"), "3");
     EXPECT_EQ(sequential_scans() - before, 1);
 
     db.run("CALL rowmatch.rebuild('dips', 5000)");
     EXPECT_EQ(sequential_scans() - before, 1);
-    EXPECT_EQ(db.number("SELECT sum(processed_rows) FROM rowmatch.progress_1"), 72000);
+    EXPECT_EQ(db.number("SELECT sum(processed_rows) FROM rowmatch_state.progress_1"), 72000);
     EXPECT_THAT(differences(db, "dips"), IsEmpty());
 }
 
@@ -146,6 +146,29 @@ TEST_F(Load, StopsIfItsQueryComesToReadOtherColumns) {
                 ", populate => false");
     at_batch(db, 2, "CREATE OR REPLACE" + define + "$2 = 'x'");
     EXPECT_EQ(db.error_of("CALL rowmatch.rebuild('picked', 5000)").sqlstate, "40001");
+}
+
+// The log names none of these changes.
+TEST_F(Load, StartsAgainIfItMayHaveMissedAChange) {
+    db.run("DELETE FROM t WHERE id >= 100; ANALYZE t");
+    create_view(db, "dips", v_shape("t"));
+    for (const std::string change :
+         {"VACUUM FULL t", "ALTER TABLE t ADD PRIMARY KEY (serial), ADD serial serial",
+          "ALTER TABLE t DISABLE TRIGGER ALL; UPDATE t SET v = 9 - v; ALTER TABLE t ENABLE TRIGGER "
+          "ALL",
+          "ALTER TABLE dips DISABLE TRIGGER ALL; TRUNCATE dips",
+          "ALTER TABLE rowmatch_state.staging_1 DISABLE TRIGGER ALL; TRUNCATE "
+          "rowmatch_state.staging_1"}) {
+        at_batch(db, 3, "RAISE 'interrupted'");
+        EXPECT_THAT(db.error_of("CALL rowmatch.rebuild('dips', 200)").text,
+                    HasSubstr("interrupted"));
+        db.run("DROP FUNCTION at_batch CASCADE; DROP SEQUENCE batches");
+        db.run(change);
+        db.take_notices();
+        db.run("CALL rowmatch.rebuild('dips', 200)");
+        EXPECT_THAT(db.take_notices(), Contains(HasSubstr("starting the rebuild"))) << change;
+        EXPECT_THAT(differences(db, "dips"), IsEmpty()) << change;
+    }
 }
 
 TEST_F(Load, ThatIsSlowReportsItsProgress) {

@@ -42,7 +42,7 @@ constexpr const char* dips = R"(
         PATTERN (down+ up+) DEFINE down AS noted(p * 600 + id) AND v < PREV(v), up AS v > PREV(v)))";
 
 constexpr const char* contents = "SELECT md5(array_agg(dips ORDER BY dips)::text) FROM dips";
-constexpr const char* loaded = "SELECT sum(processed_rows) FROM rowmatch.progress_1";
+constexpr const char* loaded = "SELECT sum(processed_rows) FROM rowmatch_state.progress_1";
 
 class Rebuild : public DatabaseTest,
                 public testing::WithParamInterface<std::tuple<Fault, Phase, Reading>> {
@@ -63,9 +63,10 @@ class Rebuild : public DatabaseTest,
         db.run("UPDATE t SET v = 9 - v WHERE id % 5 = 0");
         db.run(gate);
         db.run("CREATE TRIGGER gate BEFORE " +
-               std::string(phase == Phase::load
-                               ? "UPDATE ON rowmatch.progress_1 FOR EACH ROW WHEN (NEW.vnode = 0)"
-                               : "INSERT ON dips FOR EACH ROW") +
+               std::string(
+                   phase == Phase::load
+                       ? "UPDATE ON rowmatch_state.progress_1 FOR EACH ROW WHEN (NEW.vnode = 0)"
+                       : "INSERT ON dips FOR EACH ROW") +
                " EXECUTE FUNCTION gate(" + std::to_string(2 + dice.below(8)) + ")");
     }
 
@@ -121,7 +122,7 @@ TEST_P(Rebuild, ResumesAfterAFault) {
     after.run("DROP FUNCTION gate CASCADE; DROP SEQUENCE passes");
     after.run(gate);
     after.run(
-        "CREATE TRIGGER gate BEFORE UPDATE ON rowmatch.progress_1 FOR EACH ROW "
+        "CREATE TRIGGER gate BEFORE UPDATE ON rowmatch_state.progress_1 FOR EACH ROW "
         "WHEN (NEW.vnode = 0) EXECUTE FUNCTION gate(0)");
     after.run(call);
     const long long left = after.number("SELECT count(*) FROM t") - committed + batch_slack;
@@ -129,8 +130,8 @@ TEST_P(Rebuild, ResumesAfterAFault) {
               phase == Phase::load ? left / batch_rows + 1 : 0);
 
     EXPECT_THAT(differences(after, "dips"), IsEmpty());
-    EXPECT_EQ(after.number("SELECT count(*) FROM rowmatch.staging_1"), 0);
-    EXPECT_EQ(after.number("SELECT count(*) FROM rowmatch.pending_1"), 0);
+    EXPECT_EQ(after.number("SELECT count(*) FROM rowmatch_state.staging_1"), 0);
+    EXPECT_EQ(after.number("SELECT count(*) FROM rowmatch_state.pending_1"), 0);
 
     // The new resume points are sound.
     write_some(after);

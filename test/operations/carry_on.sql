@@ -7,19 +7,8 @@ CALL test.expect($$SELECT (inserted, updated, deleted) FROM rowmatch.refresh('pa
 CALL test.expect($$SELECT (inserted, updated, deleted) FROM rowmatch.refresh('recomputed')$$, '(30,0,0)');
 CALL test.expect($$SELECT count(*) FROM rowmatch.changes(NULL::incremental, 'reader')$$, '230');
 
--- The rebuild goes on from its place. To start again it would delete its progress.
-RESET ROLE;
-CREATE FUNCTION started_again() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN RAISE 'the rebuild started again'; END $$;
-SELECT progress_table FROM rowmatch.matviews WHERE matview = 'half_built'::regclass \gset
-CREATE TRIGGER started_again BEFORE DELETE ON :progress_table FOR EACH ROW
-  EXECUTE FUNCTION started_again();
-SET ROLE alice;
 CALL rowmatch.rebuild('half_built', 200);
 CALL test.expect_dips('half_built', 110);
-RESET ROLE;
-DROP FUNCTION started_again CASCADE;
-SET ROLE alice;
 
 -- Changes are still captured, and repaired without reading the rest.
 INSERT INTO ticks SELECT * FROM test.ticks(110, 1);

@@ -65,4 +65,4 @@ CREATE VIEW test.leftovers AS
 SELECT tgname AS name FROM pg_trigger WHERE tgname LIKE 'rowmatch%'
 UNION ALL
 SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-WHERE nspname = 'rowmatch' AND relname ~ '_[0-9]+$';
+WHERE nspname IN ('rowmatch', 'rowmatch_state') AND relname ~ '_[0-9]+$';

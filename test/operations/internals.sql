@@ -53,7 +53,7 @@ ROLLBACK;
 SET ROLE bob;
 CALL test.expect($$SELECT count(*) FROM generate_series(1, 9) id
                    WHERE rowmatch._owns(id) OR rowmatch._is_stale(id) IS NOT NULL
-                      OR EXISTS (SELECT FROM rowmatch._load_progress(id))$$, '0');
+                      OR EXISTS (SELECT FROM rowmatch._rebuild_progress(id))$$, '0');
 
 -- Nor can the trigger functions be turned on another table.
 CREATE TABLE decoy (x point);

@@ -1,7 +1,6 @@
-// Running code as another role, under other settings, or so that its error can be survived.
+// Running code as another role, under other settings, or under another snapshot.
 #pragma once
 
-#include "pg/shim.h"
 #include "views/access/server.h"
 
 extern "C" {
@@ -37,9 +36,6 @@ void as_role(Oid role, Function function) {
 // Runs a utility statement, as the current role.
 void run_statement(const char* sql);
 
-// Quoted, for such a statement.
-char* qualified_name(Oid table);
-
 // Makes this transaction's writes so far visible to the active snapshot.
 void see_own_writes();
 
@@ -50,36 +46,6 @@ void with_latest_snapshot(Function function) {
     PushActiveSnapshot(GetLatestSnapshot());
     function();
     PopActiveSnapshot();
-}
-
-// False, with the error still pending, if `function` raises.
-template <class Function>
-bool succeeds(Function function) {
-    return rowmatch_try([](void* pointer) { (*static_cast<Function*>(pointer))(); }, &function);
-}
-
-// Returns the pending error if it is the data's fault. Raises it again if it is such as a cancel, a
-// deadlock or a full disk.
-ErrorData* confine_error();
-
-// Runs `function` in a subtransaction. Returns null, or what confine_error makes of its error.
-template <class Function>
-ErrorData* attempt(Function function) {
-    MemoryContext context = CurrentMemoryContext;
-    ResourceOwner owner = CurrentResourceOwner;
-
-    BeginInternalSubTransaction(nullptr);
-    MemoryContextSwitchTo(context);
-    const bool succeeded = succeeds([&] {
-        function();
-        ReleaseCurrentSubTransaction();
-    });
-    // Before anything is allocated: running out of memory must not leave the subtransaction open.
-    if (!succeeded)
-        RollbackAndReleaseCurrentSubTransaction();
-    MemoryContextSwitchTo(context);
-    CurrentResourceOwner = owner;
-    return succeeded ? nullptr : confine_error();
 }
 
 }  // namespace rowmatch::views

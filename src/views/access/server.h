@@ -83,4 +83,13 @@ void in_scratch(MemoryContext context, Function function) {
     MemoryContextReset(context);
 }
 
+// Calls `step` until it returns false, and frees what each call allocated.
+template <class Step>
+void repeat_in_scratch(Step step) {
+    MemoryContext scratch = new_context();
+    for (bool more = true; more;)
+        in_scratch(scratch, [&] { more = step(); });
+    MemoryContextDelete(scratch);
+}
+
 }  // namespace rowmatch::views

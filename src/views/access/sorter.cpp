@@ -36,7 +36,7 @@ void Sorter::close() {
     tuplesort_end(state_);
 }
 
-void Sorter::add(TupleTableSlot* row) {
+void Sorter::receive(TupleTableSlot* row) {
     ResourceOwner before = std::exchange(CurrentResourceOwner, owner_);
     tuplesort_puttupleslot(state_, row);
     CurrentResourceOwner = before;

@@ -1,7 +1,7 @@
 // Sorts rows within work_mem.
 #pragma once
 
-#include "views/access/values.h"
+#include "views/access/row_buffer.h"
 
 extern "C" {
 #include "utils/resowner.h"
@@ -11,7 +11,7 @@ extern "C" {
 namespace rowmatch::views {
 
 // Its files belong to the subtransaction that made it, so it outlives the failure of an inner one.
-class Sorter {
+class Sorter final : public RowReceiver {
   public:
     // By `keys`, which describe the columns from `first_column` on.
     Sorter(TupleDesc descriptor, int first_column, const KeyTypes& keys);
@@ -20,7 +20,7 @@ class Sorter {
     explicit Sorter(TupleDesc descriptor);
     void close();
 
-    void add(TupleTableSlot* row);
+    void receive(TupleTableSlot* row) override;
 
     // Null at the end. The row is valid until the next call.
     TupleTableSlot* next();

@@ -1,36 +1,42 @@
 #include "views/access/table.h"
 
-#include "views/access/role.h"
-
 extern "C" {
 #include "access/heapam.h"
 #include "access/relscan.h"
-#include "commands/tablecmds.h"
+#include "catalog/pg_trigger.h"
 #include "commands/trigger.h"
-#include "storage/bufmgr.h"
 }
 
 namespace rowmatch::views {
 namespace {
 
+bool has_row_triggers(Relation relation) {
+    const TriggerDesc* triggers = relation->trigdesc;
+    for (int i = 0; triggers != nullptr && i < triggers->numtriggers; i++) {
+        if (TRIGGER_FOR_ROW(triggers->triggers[i].tgtype))
+            return true;
+    }
+    return false;
+}
+
 bool needs_single_inserts(Relation relation) {
     const TriggerDesc* triggers = relation->trigdesc;
     const TupleConstr* constraints = relation->rd_att->constr;
     return (triggers && (triggers->trig_insert_before_row || triggers->trig_insert_after_row)) ||
-           (constraints && constraints->num_check > 0);
+           (constraints && (constraints->num_check > 0 || constraints->has_generated_stored));
 }
 
 }  // namespace
 
-Table::Table(Oid oid, LOCKMODE mode)
-    : relation_(table_open(oid, mode)), state_(CreateExecutorState()) {
-    in_context(state_->es_query_cxt,
-               [&] { new_row_ = ExecInitExtraTupleSlot(state_, descriptor(), &TTSOpsVirtual); });
-}
+Table::Table(Relation opened, LOCKMODE mode)
+    : relation_(opened),
+      mode_(mode),
+      state_(CreateExecutorState()),
+      new_row_(new_slot(RelationGetDescr(opened), &TTSOpsVirtual)) {}
 
 void Table::close() {
     if (target_ != nullptr) {
-        if (target_->ri_TrigDesc != nullptr)
+        if (queues_triggers_)
             AfterTriggerEndQuery(state_);
         EvalPlanQualEnd(&recheck_);
         ExecCloseIndices(target_);
@@ -38,14 +44,74 @@ void Table::close() {
     }
     ExecResetTupleTable(state_->es_tupleTable, false);
     FreeExecutorState(state_);
-    table_close(relation_, NoLock);
+    table_close(relation_, mode_ == AccessShareLock ? AccessShareLock : NoLock);
 }
 
-TupleTableSlot* Table::new_scan_slot() {
+TupleTableSlot* Table::new_slot(TupleDesc descriptor, const TupleTableSlotOps* kind) {
     TupleTableSlot* slot = nullptr;
     in_context(state_->es_query_cxt,
-               [&] { slot = table_slot_create(relation_, &state_->es_tupleTable); });
+               [&] { slot = ExecInitExtraTupleSlot(state_, descriptor, kind); });
     return slot;
+}
+
+void Table::present_as(TupleDesc descriptor, const AttrNumber* numbers) {
+    numbers_ = numbers;
+    stored_row_ = std::exchange(new_row_, new_slot(descriptor, &TTSOpsVirtual));
+}
+
+Table::Reader::Reader(Table& table)
+    : numbers(table.numbers_),
+      stored(
+          table.new_slot(RelationGetDescr(table.relation_), table_slot_callbacks(table.relation_))),
+      presented(numbers ? table.new_slot(table.descriptor(), &TTSOpsVirtual) : stored) {}
+
+TupleTableSlot* Table::Reader::present() const {
+    if (numbers == nullptr)
+        return stored;
+    blank(presented);
+    for (int i = 0; i < presented->tts_tupleDescriptor->natts; i++)
+        set_column(presented, i, column_of(stored, numbers[i] - 1));
+    presented->tts_tid = stored->tts_tid;
+    return presented;
+}
+
+TupleTableSlot* Table::as_stored(TupleTableSlot* row) {
+    if (numbers_ == nullptr)
+        return row;
+    blank(stored_row_);
+    for (int i = 0; i < descriptor()->natts; i++)
+        set_column(stored_row_, numbers_[i] - 1, column_of(row, i));
+    return stored_row_;
+}
+
+int Table::column(const char* name) const {
+    for (int i = 0; i < descriptor()->natts; i++) {
+        if (namestrcmp(&TupleDescAttr(descriptor(), i)->attname, name) == 0)
+            return i;
+    }
+    elog(ERROR, "table \"%s\" has no column \"%s\"", RelationGetRelationName(relation_), name);
+}
+
+TupleTableSlot* Table::fetch(ItemPointerData location) {
+    if (fetched_ == nullptr)
+        in_context(state_->es_query_cxt, [&] { fetched_ = make<Reader>(*this); });
+    if (!table_tuple_fetch_row_version(relation_, &location, GetActiveSnapshot(), fetched_->stored))
+        elog(ERROR, "a row of table \"%s\" has vanished", RelationGetRelationName(relation_));
+    return fetched_->present();
+}
+
+TransactionId Table::writer_of(TupleTableSlot* row) {
+    if (numbers_ != nullptr) {
+        fetch(row->tts_tid);
+        row = fetched_->stored;
+    }
+    return HeapTupleHeaderGetRawXmin(ExecFetchSlotHeapTuple(row, false, nullptr)->t_data);
+}
+
+bool Table::has_rows() {
+    bool found = false;
+    scan([&](TupleTableSlot*) { return !(found = true); });
+    return found;
 }
 
 void Table::prepare_to_write() {
@@ -59,25 +125,28 @@ void Table::prepare_to_write() {
         ExecOpenIndices(target_, false);
         EvalPlanQualInit(&recheck_, state_, nullptr, NIL, -1, NIL);
     });
-    if (target_->ri_TrigDesc != nullptr)
+    queues_triggers_ = has_row_triggers(relation_);
+    if (queues_triggers_)
         AfterTriggerBeginQuery();
 }
 
 void Table::insert(TupleTableSlot* row) {
     prepare_to_write();
-    in_context(state_->es_query_cxt, [&] { ExecSimpleRelationInsert(target_, state_, row); });
+    in_context(state_->es_query_cxt,
+               [&] { ExecSimpleRelationInsert(target_, state_, as_stored(row)); });
     ResetPerTupleExprContext(state_);
 }
 
 void Table::update(TupleTableSlot* old_row, TupleTableSlot* row) {
     prepare_to_write();
-    in_context(state_->es_query_cxt,
-               [&] { ExecSimpleRelationUpdate(target_, state_, &recheck_, old_row, row); });
+    in_context(state_->es_query_cxt, [&] {
+        ExecSimpleRelationUpdate(target_, state_, &recheck_, old_row, as_stored(row));
+    });
     ResetPerTupleExprContext(state_);
 }
 
 void Table::remove(TupleTableSlot* old_row) {
-    if (relation_->trigdesc == nullptr) {
+    if (!has_row_triggers(relation_)) {
         simple_table_tuple_delete(relation_, &old_row->tts_tid, GetActiveSnapshot());
         return;
     }
@@ -87,11 +156,25 @@ void Table::remove(TupleTableSlot* old_row) {
     ResetPerTupleExprContext(state_);
 }
 
-void Table::insert_all(Tuplestorestate* rows) {
-    if (tuplestore_tuple_count(rows) == 0)
+void Table::remove_all() {
+    for_each([&](TupleTableSlot* row) { remove(row); });
+}
+
+void Table::replace_only_row(TupleTableSlot* row) {
+    bool found = false;
+    scan([&](TupleTableSlot* old_row) {
+        update(old_row, row);
+        return !(found = true);
+    });
+    if (!found)
+        insert(row);
+}
+
+void Table::insert_all(RowBuffer& rows) {
+    if (rows.count() == 0)
         return;
     BulkInserter inserter(*this);
-    for_each_stored(rows, descriptor(), [&](TupleTableSlot* row) { inserter.add(row); });
+    rows.for_each([&](TupleTableSlot* row) { inserter.receive(row); });
     inserter.close();
 }
 
@@ -105,17 +188,18 @@ void BulkInserter::close() {
     FreeBulkInsertState(bulk_);
 }
 
-void BulkInserter::add(TupleTableSlot* row) {
-    if (rows_[count_] == nullptr)
-        rows_[count_] = table_.new_scan_slot();
-    TupleTableSlot* copy = ExecCopySlot(rows_[count_], row);
+void BulkInserter::receive(TupleTableSlot* row) {
     if (singly_) {
-        table_.insert(copy);
+        table_.insert(row == table_.new_row_ ? row : ExecCopySlot(table_.new_row_, row));
         return;
     }
+    Relation relation = table_.relation_;
+    if (rows_[count_] == nullptr)
+        rows_[count_] = table_.new_slot(RelationGetDescr(relation), table_slot_callbacks(relation));
+    TupleTableSlot* copy = ExecCopySlot(rows_[count_], table_.as_stored(row));
     // NOT NULL is the only constraint left.
     const HeapTupleData* tuple = ExecFetchSlotHeapTuple(copy, false, nullptr);
-    if (table_.descriptor()->constr != nullptr && HeapTupleHasNulls(tuple))
+    if (RelationGetDescr(relation)->constr != nullptr && HeapTupleHasNulls(tuple))
         ExecConstraints(table_.target_, copy, table_.state_);
     bytes_ += tuple->t_len;
     if (++count_ == max_rows || bytes_ > max_bytes)
@@ -141,61 +225,23 @@ void BulkInserter::flush() {
     bytes_ = 0;
 }
 
-bool has_rows(Oid oid) {
-    bool found = false;
-    Table table(oid, AccessShareLock);
-    table.scan([&](TupleTableSlot*) {
-        found = true;
-        return false;
-    });
-    table.close();
+bool has_rows(Oid table) {
+    Table opened(table, AccessShareLock);
+    const bool found = opened.has_rows();
+    opened.close();
     return found;
-}
-
-int64 count_rows(Oid oid) {
-    int64 count = 0;
-    for_each_row(oid, [&](TupleTableSlot*) { count++; });
-    return count;
-}
-
-void clear_table(Oid oid) {
-    if (ConditionalLockRelationOid(oid, AccessExclusiveLock)) {
-        Relation relation = table_open(oid, NoLock);
-        const Oid owner = relation->rd_rel->relowner;
-        const bool has_pages = RelationGetNumberOfBlocks(relation) > 0;
-        table_close(relation, NoLock);
-        if (has_pages)
-            as_role(owner, [&] { run_statement(psprintf("TRUNCATE %s", qualified_name(oid))); });
-        return;
-    }
-    Table table(oid);
-    table.scan([&](TupleTableSlot* row) {
-        table.remove(row);
-        return true;
-    });
-    table.close();
-}
-
-List* triggers_of(Oid table) {
-    Relation relation = table_open(table, AccessShareLock);
-    const TriggerDesc* triggers = CopyTriggerDesc(relation->trigdesc);
-    table_close(relation, NoLock);
-    List* list = NIL;
-    for (int i = 0; triggers != nullptr && i < triggers->numtriggers; i++)
-        list = lappend(list, &triggers->triggers[i]);
-    return list;
 }
 
 IndexCursor::IndexCursor(Table& table, Oid index)
     : table_(table.relation()),
       index_(index_open(index, AccessShareLock)),
-      row_(table.new_scan_slot()),
+      reader_(table),
       context_(CurrentMemoryContext) {}
 
 void IndexCursor::close() {
     if (scan_ != nullptr)
         index_endscan(scan_);
-    index_close(index_, NoLock);
+    index_close(index_, AccessShareLock);
 }
 
 void IndexCursor::seek(ScanKey keys, int count) {
@@ -211,16 +257,20 @@ void IndexCursor::seek(ScanKey keys, int count) {
 TupleTableSlot* IndexCursor::next(ScanDirection direction) {
     CHECK_FOR_INTERRUPTS();
     bool found = false;
-    in_context(context_, [&] { found = index_getnext_slot(scan_, direction, row_); });
-    return found ? row_ : nullptr;
+    in_context(context_, [&] { found = index_getnext_slot(scan_, direction, reader_.stored); });
+    return found ? reader_.present() : nullptr;
 }
 
-// A row that comes from a file belongs to the slot, and so must be in the slot's context.
-bool fetch_stored(Tuplestorestate* rows, TupleTableSlot* slot) {
-    CHECK_FOR_INTERRUPTS();
-    bool found = false;
-    in_context(slot->tts_mcxt, [&] { found = tuplestore_gettupleslot(rows, true, false, slot); });
-    return found;
+void set_scan_key(ScanKey key, int column, const KeyType& type, int strategy, Value value) {
+    const auto number = static_cast<AttrNumber>(column + 1);
+    if (value.null) {
+        ScanKeyEntryInitialize(key, SK_ISNULL | SK_SEARCHNULL, number, InvalidStrategy, InvalidOid,
+                               InvalidOid, InvalidOid, 0);
+    } else {
+        ScanKeyEntryInitialize(key, 0, number, type.value_strategy(strategy), InvalidOid,
+                               type.collation, get_opcode(type.operator_for(strategy)),
+                               value.datum);
+    }
 }
 
 List* add_column(List* columns, const char* name, Oid type, bool not_null) {
@@ -239,6 +289,10 @@ List* add_columns(List* columns, const char* prefix, const KeyTypes& types) {
     return columns;
 }
 
+List* add_row_key_columns(List* columns) {
+    return add_column(add_column(columns, "_partition", INT8OID, true), "_match", UUIDOID, true);
+}
+
 TupleDesc descriptor_of(List* columns) {
     TupleDesc descriptor = CreateTemplateTupleDesc(list_length(columns));
     AttrNumber number = 0;
@@ -248,6 +302,26 @@ TupleDesc descriptor_of(List* columns) {
         TupleDescInitEntryCollation(descriptor, number, column->collOid);
     }
     return descriptor;
+}
+
+List* primary_key_columns(Oid table) {
+    Relation relation = table_open(table, AccessShareLock);
+    List* columns = NIL;
+    ListCell* cell = nullptr;
+    List* indexes = RelationGetIndexList(relation);
+    foreach (cell, indexes) {
+        HeapTuple tuple = SearchSysCache1(INDEXRELID, ObjectIdGetDatum(lfirst_oid(cell)));
+        if (!HeapTupleIsValid(tuple))
+            continue;
+        const auto* index = reinterpret_cast<Form_pg_index>(GETSTRUCT(tuple));
+        if (index->indisprimary && index->indisvalid && columns == NIL) {
+            for (int i = 0; i < index->indnkeyatts; i++)
+                columns = lappend_int(columns, index->indkey.values[i]);
+        }
+        ReleaseSysCache(tuple);
+    }
+    table_close(relation, NoLock);
+    return columns;
 }
 
 }  // namespace rowmatch::views

@@ -39,6 +39,16 @@ void inline_with_query(Query* query, const CommonTableExpr* with) {
 
 }  // namespace
 
+List* relations_in(const Query* query) {
+    List* relations = NIL;
+    find_node(as_node(const_cast<Query*>(query)), [&](Node* node, int) {
+        if (IsA(node, RangeTblEntry) && castNode(RangeTblEntry, node)->rtekind == RTE_RELATION)
+            relations = list_append_unique_oid(relations, castNode(RangeTblEntry, node)->relid);
+        return false;
+    });
+    return relations;
+}
+
 Const* int4_const(int32 value) {
     return makeConst(INT4OID, -1, InvalidOid, sizeof(int32), Int32GetDatum(value), false, true);
 }

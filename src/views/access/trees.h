@@ -42,6 +42,9 @@ bool find_node(Node* root, Visit visit) {
     return Walk::step(root, &walk);
 }
 
+// The oids of the relations that the query names, each once.
+List* relations_in(const Query* query);
+
 Const* int4_const(int32 value);
 
 // The _matched call, if `query` is a lowered clause (docs/lowering.md).

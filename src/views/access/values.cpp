@@ -8,20 +8,47 @@ extern "C" {
 #include "access/transam.h"
 #include "common/hashfn.h"
 #include "port/pg_bswap.h"
+#include "utils/array.h"
 #include "utils/typcache.h"
 }
 
 namespace rowmatch::views {
-namespace {
 
-char* text_form(Datum datum, Oid type) {
+Value parse_value(const char* text, Oid type) {
+    Oid input = InvalidOid;
+    Oid parameter = InvalidOid;
+    getTypeInputInfo(type, &input, &parameter);
+    return value_of(OidInputFunctionCall(input, pstrdup(text), parameter, -1));
+}
+
+char* value_text(Value value, Oid type) {
     Oid output = InvalidOid;
     bool varlena = false;
     getTypeOutputInfo(type, &output, &varlena);
-    return OidOutputFunctionCall(output, datum);
+    return OidOutputFunctionCall(output, value.datum);
 }
 
-}  // namespace
+Datum text_array(const List* strings) {
+    auto* elements = make_array<Datum>(list_length(strings));
+    int count = 0;
+    for (const char* string : each<char>(strings))
+        elements[count++] = CStringGetTextDatum(string);
+    return PointerGetDatum(construct_array(elements, count, TEXTOID, -1, false, TYPALIGN_INT));
+}
+
+List* strings_of(Datum array) {
+    Datum* elements = nullptr;
+    bool* nulls = nullptr;
+    int count = 0;
+    deconstruct_array(DatumGetArrayTypeP(array), TEXTOID, -1, false, TYPALIGN_INT, &elements,
+                      &nulls, &count);
+    List* strings = NIL;
+    for (int i = 0; i < count; i++) {
+        if (!nulls[i])
+            strings = lappend(strings, TextDatumGetCString(elements[i]));
+    }
+    return strings;
+}
 
 void copy_columns(TupleTableSlot* from, TupleTableSlot* to, int count, int from_first,
                   int to_first) {
@@ -51,11 +78,25 @@ KeyType::KeyType(Oid any_type, Oid key_collation, bool is_descending, bool has_n
       nulls_first(has_nulls_first),
       order_(make_array<SortSupportData>(1)) {
     const TypeCacheEntry* entry = lookup_type_cache(type, TYPECACHE_BTREE_OPFAMILY);
-    by_value = entry->typbyval;
-    length = entry->typlen;
     operand_type = entry->btree_opintype;
     family_ = entry->btree_opf;
+    prepare_order();
+}
 
+KeyType::KeyType(const Node* expression, const SortGroupClause& key)
+    : type(getBaseType(exprType(expression))),
+      collation(exprCollation(expression)),
+      nulls_first(key.nulls_first),
+      order_(make_array<SortSupportData>(1)) {
+    OrderingKind kind{};
+    if (!get_ordering_op_properties(key.sortop, &family_, &operand_type, &kind))
+        elog(ERROR, "operator %u is not a valid ordering operator", key.sortop);
+    descending = static_cast<int>(kind) == BTGreaterStrategyNumber;
+    prepare_order();
+}
+
+void KeyType::prepare_order() {
+    get_typlenbyval(type, &length, &by_value);
     order_->ssup_cxt = CurrentMemoryContext;
     order_->ssup_collation = collation;
     order_->ssup_nulls_first = nulls_first;
@@ -135,7 +176,7 @@ char* KeyTypes::describe(const Value* values) const {
     initStringInfo(&text);
     for (int i = 0; i < count; i++)
         appendStringInfo(&text, "%s%s", i > 0 ? ", " : "",
-                         values[i].null ? "null" : text_form(values[i].datum, types[i]->type));
+                         values[i].null ? "null" : value_text(values[i], types[i]->type));
     return psprintf("(%s)", text.data);
 }
 
@@ -160,7 +201,7 @@ void Digest::add(Value value, Oid type, bool by_value, int length) {
     // These hold object ids, which a restore changes.
     if (type == RECORDOID ||
         (type >= FirstGenbkiObjectId && (type_is_enum(type) || type_is_rowtype(type)))) {
-        add(text_form(value.datum, type));
+        add(value_text(value, type));
     } else if (by_value) {
         add(static_cast<uint64>(value.datum) << (64 - 8 * length));
     } else if (length == -1) {
@@ -190,14 +231,20 @@ RowKey RowKey::from(int64 partition, uint64 high, uint64 low) {
 
 RowKey RowKey::of(TupleTableSlot* slot) {
     const int first = slot->tts_tupleDescriptor->natts - row_key_columns;
-    return {DatumGetInt64(column_of(slot, first).datum),
-            *DatumGetUUIDP(column_of(slot, first + 1).datum)};
+    const Value match = column_of(slot, first + 1);
+    return {int8_in(slot, first), match.null ? pg_uuid_t{} : *DatumGetUUIDP(match.datum)};
 }
 
 void RowKey::store(TupleTableSlot* slot) const {
     const int first = slot->tts_tupleDescriptor->natts - row_key_columns;
     set_column(slot, first, value_of(Int64GetDatum(partition)));
     set_column(slot, first + 1, value_of(UUIDPGetDatum(&match)));
+}
+
+uint64 RowKey::low_half() const {
+    uint64 half = 0;
+    memcpy(&half, match.data + sizeof half, sizeof half);
+    return pg_ntoh64(half);
 }
 
 int RowKey::compare(const RowKey& other) const {

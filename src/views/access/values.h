@@ -20,6 +20,22 @@ inline Value value_of(Datum datum) {
     return {datum, false};
 }
 
+inline Value int8_value(int64 number) {
+    return value_of(Int64GetDatum(number));
+}
+
+// NULL for a null pointer.
+inline Value text_value(const char* text) {
+    return text ? value_of(CStringGetTextDatum(text)) : Value{};
+}
+
+Value parse_value(const char* text, Oid type);
+char* value_text(Value value, Oid type);
+
+// A text[] and a List of C strings. NULL elements are left out.
+Datum text_array(const List* strings);
+List* strings_of(Datum array);
+
 // Columns count from 0.
 inline Value column_of(TupleTableSlot* slot, int column) {
     Value value;
@@ -30,6 +46,28 @@ inline Value column_of(TupleTableSlot* slot, int column) {
 inline void set_column(TupleTableSlot* slot, int column, Value value) {
     slot->tts_values[column] = value.datum;
     slot->tts_isnull[column] = value.null;
+}
+
+// A NULL reads as 0, or as the empty string.
+inline int64 int8_in(TupleTableSlot* slot, int column) {
+    const Value value = column_of(slot, column);
+    return value.null ? 0 : DatumGetInt64(value.datum);
+}
+inline const char* text_in(TupleTableSlot* slot, int column) {
+    const Value value = column_of(slot, column);
+    return value.null ? "" : TextDatumGetCString(value.datum);
+}
+
+// A row's place in its table, as a number that a sort can carry.
+inline int64 location_of(const TupleTableSlot* row) {
+    return int64{ItemPointerGetBlockNumber(&row->tts_tid)} << 16 |
+           ItemPointerGetOffsetNumber(&row->tts_tid);
+}
+inline ItemPointerData pointer_to(int64 location) {
+    ItemPointerData pointer;
+    ItemPointerSet(&pointer, static_cast<BlockNumber>(location >> 16),
+                   static_cast<OffsetNumber>(location));
+    return pointer;
 }
 
 // Copies `count` columns of one row into another.
@@ -47,10 +85,14 @@ inline bool same_image(Datum a, Datum b, bool by_value, int length) {
     return by_value ? (a ^ b) << (64 - 8 * length) == 0 : datum_image_eq(a, b, false, length);
 }
 
-// A type with an order: the default one of its B-tree operator class, or the reverse.
+// A type with an order.
 class KeyType {
   public:
+    // That of the type's default B-tree operator class, or the reverse.
     KeyType(Oid any_type, Oid key_collation, bool is_descending, bool has_nulls_first);
+
+    // That of an item of ORDER BY, which may name its operator.
+    KeyType(const Node* expression, const SortGroupClause& key);
 
     // Negative if `a` comes first.
     int compare(Value a, Value b) const {
@@ -75,13 +117,15 @@ class KeyType {
 
     Oid type;  // never a domain
     Oid collation;
-    bool descending;
+    bool descending = false;
     bool nulls_first;
     bool by_value = false;
     int16 length = 0;
     Oid operand_type = InvalidOid;  // of the operators
 
   private:
+    void prepare_order();
+
     Oid family_ = InvalidOid;
     SortSupport order_;
 };
@@ -130,6 +174,7 @@ struct RowKey {
     // The slot refers to this object afterwards.
     void store(TupleTableSlot* slot) const;
     int compare(const RowKey& other) const;
+    uint64 low_half() const;  // as from() was given it
 };
 
 inline constexpr int row_key_columns = 2;

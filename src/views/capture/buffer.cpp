@@ -8,9 +8,9 @@
 
 #include <algorithm>
 
-#include "views/access/table.h"
-
 extern "C" {
+#include "access/relation.h"
+#include "catalog/pg_am.h"
 #include "common/hashfn.h"
 #include "utils/hsearch.h"
 }
@@ -131,29 +131,38 @@ Buffer& buffer_for(const LogTarget& target) {
     return *buffer;
 }
 
-// The log has no index and no trigger.
-template <class Fill>
-void append_to_log(Oid oid, int count, Fill fill) {
-    Relation log = try_table_open(oid, RowExclusiveLock);
+// The log may have been altered since the target was prepared.
+bool fits(const LogTarget& target, TupleDesc log) {
+    return target.columns != nullptr &&
+           std::all_of(target.columns, target.columns + 1 + target.layout.width(),
+                       [&](const LogColumn& column) {
+                           return column.number <= log->natts &&
+                                  TupleDescAttr(log, column.number - 1)->atttypid == column.type;
+                       });
+}
+
+// Runs none of the triggers, checks or index expressions that the log's owner may have added.
+void append_to_log(const LogTarget& target, const List* entries) {
+    Relation log = try_relation_open(target.log, RowExclusiveLock);
     if (log == nullptr)  // this transaction has dropped the view
         return;
-    TupleTableSlot* row = MakeSingleTupleTableSlot(RelationGetDescr(log), &TTSOpsVirtual);
-    for (int i = 0; i < count; i++) {
-        fill(blank(row), i);
-        simple_table_tuple_insert(log, row);
+    if (log->rd_rel->relam == HEAP_TABLE_AM_OID) {
+        TupleTableSlot* row = MakeSingleTupleTableSlot(RelationGetDescr(log), &TTSOpsVirtual);
+        const bool has_columns = fits(target, RelationGetDescr(log));
+        for (const Value* entry : each<Value>(entries)) {
+            blank(row);
+            for (int i = 0; has_columns && i <= target.layout.width(); i++)
+                set_column(row, target.columns[i].number - 1,
+                           i == 0 ? value_of(Int32GetDatum(target.layout.branch)) : entry[i - 1]);
+            simple_table_tuple_insert(log, row);
+        }
+        ExecDropSingleTupleTableSlot(row);
     }
-    ExecDropSingleTupleTableSlot(row);
-    table_close(log, NoLock);
+    relation_close(log, NoLock);
 }
 
 void write(Buffer& buffer) {
-    const BranchLayout& layout = buffer.target->layout;
-    append_to_log(buffer.target->log, list_length(buffer.entries), [&](TupleTableSlot* row, int i) {
-        const auto* entry = static_cast<Value*>(list_nth(buffer.entries, i));
-        set_column(row, 0, value_of(Int32GetDatum(layout.branch)));
-        for (int column = 0; column < layout.width(); column++)
-            set_column(row, layout.first_column + column, entry[column]);
-    });
+    append_to_log(*buffer.target, buffer.entries);
     buffer.written_level = GetCurrentTransactionNestLevel();
 }
 
@@ -217,16 +226,13 @@ void note_change(const LogTarget& target, const Value* values) {
 }
 
 void copy_to_log(const LogTarget& target, const Value* values) {
-    const BranchLayout& layout = target.layout;
-    append_to_log(target.log, 1, [&](TupleTableSlot* row, int) {
-        set_column(row, 0, value_of(Int32GetDatum(layout.branch)));
-        for (int column = 0; column < layout.width(); column++)
-            set_column(row, layout.first_column + column, values[column]);
-    });
+    List* entries = list_make1(const_cast<Value*>(values));
+    append_to_log(target, entries);
+    list_free(entries);
 }
 
 void note_unknown_change(Oid log) {
-    append_to_log(log, 1, [](TupleTableSlot*, int) {});
+    copy_to_log({log}, nullptr);
 }
 
 void flush_changes() {

@@ -2,15 +2,21 @@
 // refresh, a commit or a PREPARE.
 #pragma once
 
-#include "views/capture/log.h"
+#include "views/capture/change_log.h"
 
 namespace rowmatch::views {
+
+struct LogColumn {
+    AttrNumber number;
+    Oid type;
+};
 
 // Must last until the transaction ends.
 struct LogTarget {
     Oid log = InvalidOid;
-    BranchLayout layout;
-    int16* lengths = nullptr;  // of each source
+    BranchLayout layout{};
+    LogColumn* columns = nullptr;  // the branch's number, then the layout's; null if it has none
+    int16* lengths = nullptr;      // of each source
     bool* by_value = nullptr;
 };
 

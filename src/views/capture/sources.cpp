@@ -1,36 +1,29 @@
-// The fingerprint is a hash of each table's file, which TRUNCATE and rewrites replace; the version
-// of its trigger's catalog row, which ATTACH, DISABLE and ENABLE replace; the primary key, which
-// orders ties; and the owner with the row security that applies to it. A restore changes it too,
-// and so costs one recomputation.
+// A source's version is a hash of its file, which TRUNCATE and rewrites replace, and of the version
+// of its trigger's catalog row, which ATTACH, DISABLE and ENABLE replace. The view's own has the
+// same for its table and side tables; the primary keys, which order ties; and the owner, with the
+// row security that applies to it.
 #include "views/capture/sources.h"
 
-#include "views/access/table.h"
+#include "views/access/role.h"
 #include "views/access/trees.h"
 #include "views/capture/trigger.h"
+#include "views/catalog/extension.h"
 #include "views/query/indexes.h"
 #include "views/query/stability.h"
-#include "views/query/ties.h"
 
 extern "C" {
 #include "access/xlog.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_namespace.h"
-#include "catalog/pg_trigger.h"
-#include "commands/trigger.h"
 #include "common/pg_prng.h"
 #include "optimizer/plancat.h"
 #include "rewrite/rewriteHandler.h"
-#include "utils/fmgroids.h"
+#include "storage/bufmgr.h"
 #include "utils/rls.h"
 }
 
 namespace rowmatch::views {
 namespace {
-
-List* tables_of(const Branch& branch) {
-    return branch.with_children ? find_all_inheritors(branch.table, AccessShareLock, nullptr)
-                                : list_make1_oid(branch.table);
-}
 
 // Citus keeps such a table's rows in shards, and plans queries on it in its own way.
 const char* distribution_obstacle(Oid table) {
@@ -39,97 +32,101 @@ const char* distribution_obstacle(Oid table) {
         return nullptr;
     const Oid index =
         get_relname_relid("pg_dist_partition_logical_relid_index", PG_CATALOG_NAMESPACE);
-    ScanKeyData key;
-    ScanKeyInit(&key, 1, BTEqualStrategyNumber, F_OIDEQ, ObjectIdGetDatum(table));
-    Relation catalog = table_open(list, AccessShareLock);
-    SysScanDesc scan = systable_beginscan(catalog, index, OidIsValid(index), nullptr, 1, &key);
-    const bool listed = systable_getnext(scan) != nullptr;
-    systable_endscan(scan);
-    table_close(catalog, AccessShareLock);
+    bool listed = false;
+    scan_catalog(list, index, {{1, table}}, [&](HeapTuple, Relation) { listed = true; });
     return listed ? psprintf("Table \"%s\" is distributed.", get_rel_name(table)) : nullptr;
 }
 
-bool is_whole_capture(Relation catalog, HeapTuple tuple) {
-    const auto* trigger = reinterpret_cast<Form_pg_trigger>(GETSTRUCT(tuple));
-    return trigger->tgenabled == TRIGGER_FIRES_ALWAYS && trigger->tgattr.dim1 == 0 &&
-           trigger->tgtype == (TRIGGER_TYPE_ROW | TRIGGER_TYPE_INSERT | TRIGGER_TYPE_UPDATE |
-                               TRIGGER_TYPE_DELETE) &&
-           heap_attisnull(tuple, Anum_pg_trigger_tgqual, RelationGetDescr(catalog));
+// Why the triggers of a new view would not see every change to the table, or null.
+const char* capture_obstacle(const Branch& branch) {
+    if (branch.table < FirstNormalObjectId)
+        return psprintf("It reads system table \"%s\".", get_rel_name(branch.table));
+    if (const char* why = distribution_obstacle(branch.table))
+        return why;
+    List* tables = tables_of(branch);
+    for (int i = 1; i < list_length(tables); i++) {
+        const Oid child = list_nth_oid(tables, i);
+        if (get_rel_relkind(child) == RELKIND_FOREIGN_TABLE)
+            return psprintf("It reads foreign table \"%s\".", get_rel_name(child));
+        if (!get_rel_relispartition(child))
+            return psprintf("Table \"%s\" has inheritance children.", get_rel_name(branch.table));
+    }
+    return nullptr;
+}
+
+void add_writer(Sources& sources, const RowVersion& version) {
+    if (!version.is_frozen)
+        sources.catalog_writers = lappend_oid(sources.catalog_writers, version.writer);
+}
+
+void add_version(Digest& digest, const RowVersion& version) {
+    digest.add(version.writer);
+    digest.add(ItemPointerGetBlockNumberNoCheck(&version.location));
+    digest.add(ItemPointerGetOffsetNumberNoCheck(&version.location));
+}
+
+Query* rewritten(const Query* query) {
+    Query* copy = copyObject(query);
+    AcquireRewriteLocks(copy, true, false);
+    return linitial_node(Query, QueryRewrite(copy));
 }
 
 class Inspection {
   public:
-    Inspection(const Matview& view, bool for_upkeep) : view_(view), for_upkeep_(for_upkeep) {}
+    Inspection(const Matview& view, bool for_refresh) : view_(view), for_refresh_(for_refresh) {}
 
     void add_branch(const Branch& branch, int number);
     void add_query(const ViewQuery& view_query);
     Sources finish();
 
   private:
-    void add_table(Relation table, const Branch& branch, int number);
-    bool add_trigger(Oid table, int branch);
-    void add_writer(HeapTuple catalog_row);
-    void add_crash_token();
+    void add_leaf(Relation table, const Branch& branch, int number);
+    void add_size(Relation table);
+    bool add_own_tables();
+    bool add_crash_token();
     void distrust(const char* why) { result_.why_unreliable = why; }
 
     const Matview& view_;
-    bool for_upkeep_;
+    bool for_refresh_;
     bool row_security_ = false;
     bool unlogged_ = false;
-    bool provisional_ = false;
-    Digest digest_;
+    Digest own_;   // for the view's version
+    Digest leaf_;  // for one source's
     Sources result_;
 };
 
-void Inspection::add_writer(HeapTuple catalog_row) {
-    result_.catalog_writers =
-        lappend_oid(result_.catalog_writers, HeapTupleHeaderGetXmin(catalog_row->t_data));
-}
-
-bool Inspection::add_trigger(Oid table, int branch) {
-    ScanKeyData key;
-    ScanKeyInit(&key, Anum_pg_trigger_tgrelid, BTEqualStrategyNumber, F_OIDEQ,
-                ObjectIdGetDatum(table));
-    const Oid function = capture_function();
-    Relation catalog = table_open(TriggerRelationId, AccessShareLock);
-    SysScanDesc scan = systable_beginscan(catalog, TriggerRelidNameIndexId, true, nullptr, 1, &key);
-    bool found = false;
-    while (HeapTuple tuple = systable_getnext(scan)) {
-        const auto* trigger = reinterpret_cast<Form_pg_trigger>(GETSTRUCT(tuple));
-        if (trigger->tgfoid != function || !captures_for(catalog, tuple, view_.id, branch) ||
-            !is_whole_capture(catalog, tuple))
-            continue;
-        found = true;
-        digest_.add(trigger->oid);
-        digest_.add(HeapTupleHeaderGetRawXmin(tuple->t_data));
-        digest_.add(ItemPointerGetBlockNumber(&tuple->t_self));
-        digest_.add(ItemPointerGetOffsetNumber(&tuple->t_self));
-        add_writer(tuple);
-    }
-    systable_endscan(scan);
-    table_close(catalog, AccessShareLock);
-    return found;
-}
-
-void Inspection::add_table(Relation table, const Branch& branch, int number) {
+void Inspection::add_leaf(Relation table, const Branch& branch, int number) {
     const Oid oid = RelationGetRelid(table);
     if (table->rd_rel->relkind == RELKIND_PARTITIONED_TABLE)
         return;
+    const StoredTrigger* trigger = find_capture_trigger(oid, view_.id, number);
     if (table->rd_rel->relkind != RELKIND_RELATION ||
-        (oid != branch.table && !table->rd_rel->relispartition) || !add_trigger(oid, number)) {
+        (oid != branch.table && !table->rd_rel->relispartition) || trigger == nullptr) {
         distrust(psprintf("Changes to table \"%s\" are not being captured.",
                           RelationGetRelationName(table)));
         return;
     }
-    digest_.add(table->rd_rel->relfilenode);
-    HeapTuple class_row = SearchSysCache1(RELOID, ObjectIdGetDatum(oid));
-    add_writer(class_row);
-    ReleaseSysCache(class_row);
+    leaf_.reset();
+    leaf_.add(table->rd_rel->relfilenode);
+    leaf_.add(trigger->oid);
+    add_version(leaf_, trigger->version);
+    add_writer(result_, trigger->version);
+    add_writer(result_, version_of(oid));
     unlogged_ |= !RelationIsPermanent(table);
 
-    // TRUNCATE would reuse the file, and a partition has no trigger for that.
-    provisional_ |= oid != branch.table && has_new_storage(table);
+    // TRUNCATE would reuse a new file, and a partition has no trigger for that.
+    const bool is_provisional = oid != branch.table && has_new_storage(table);
+    // A standby cannot read an unlogged table.
+    const bool is_readable = RelationIsPermanent(table) || !RecoveryInProgress();
+    result_.leaves = lappend(
+        result_.leaves,
+        make<Leaf>(Leaf{number, oid, is_provisional ? 0 : leaf_.hash() | 1,
+                        !is_provisional && is_readable && RelationGetNumberOfBlocks(table) == 0}));
+    if (for_refresh_)
+        add_size(table);
+}
 
+void Inspection::add_size(Relation table) {
     BlockNumber pages = 0;
     double rows = 0;
     double all_visible = 0;
@@ -148,70 +145,110 @@ void Inspection::add_branch(const Branch& branch, int number) {
         return;
     }
     List* tables = tables_of(branch);
+    list_sort(tables, list_oid_cmp);
     for (int i = 0; i < list_length(tables); i++) {
         Relation table = table_open(list_nth_oid(tables, i), NoLock);
-        add_table(table, branch, number);
+        add_leaf(table, branch, number);
         table_close(table, NoLock);
     }
-    digest_.add(nodeToString(primary_key_columns(branch.table)));
+    own_.add(nodeToString(primary_key_columns(branch.table)));
     row_security_ |= check_enable_rls(branch.table, InvalidOid, true) == RLS_ENABLED;
-    result_.indexed &= for_upkeep_ && has_index(branch);
+    result_.indexed &= for_refresh_ && has_index(branch);
 }
 
 void Inspection::add_query(const ViewQuery& view_query) {
-    digest_.add(GetUserNameFromId(GetUserId(), false));
+    own_.add(GetUserNameFromId(GetUserId(), false));
     if (const char* why = instability(as_node(view_query.query)))
         distrust(why);
     if (!row_security_)
         return;
 
-    Query* query = copyObject(view_query.query);
-    AcquireRewriteLocks(query, true, false);
-    find_node(as_node(QueryRewrite(query)), [&](Node* node, int) {
+    find_node(as_node(rewritten(view_query.query)), [&](Node* node, int) {
         if (!IsA(node, RangeTblEntry))
             return false;
         Node* policy = as_node(castNode(RangeTblEntry, node)->securityQuals);
-        digest_.add(nodeToString(policy));
+        own_.add(nodeToString(policy));
         if (instability(policy) || find_node(policy, [](Node* n, int) { return IsA(n, SubLink); }))
             distrust("A row security policy depends on more than the row and the role.");
         return false;
     });
 }
 
-// A crash empties an unlogged table and leaves its file's name. It empties this one too.
-void Inspection::add_crash_token() {
-    if (RecoveryInProgress()) {
-        provisional_ = true;
-        return;
+// False if the view's table is open to writes.
+bool Inspection::add_own_tables() {
+    own_.add(GetSystemIdentifier());
+    add_version(own_, version_of_query(find_side_relation(view_, "definition")));
+    add_version(own_, version_of(find_side_relation(view_, "log")));
+    for (const char* name :
+         {"log", "state", "sources", "segments", "failures", "staging", "pending", "progress"}) {
+        const StoredTrigger* guard = find_side_guard(find_side_relation(view_, name));
+        add_version(own_, guard != nullptr ? guard->version : RowVersion{});
     }
+
+    Relation table = table_open(view_.table, AccessShareLock);
+    own_.add(table->rd_rel->relfilenode);
+    table_close(table, NoLock);
+    const StoredTrigger* guard = find_guard(view_);
+    if (guard != nullptr)
+        add_version(own_, guard->version);
+    return guard != nullptr;
+}
+
+// A crash empties an unlogged table and leaves its file's name. It empties this one too. False if
+// it cannot be read.
+bool Inspection::add_crash_token() {
+    if (RecoveryInProgress())
+        return false;
     PushActiveSnapshot(GetLatestSnapshot());
-    Table tokens(get_relname_relid("_crash_token", schema_oid()));
+    Table tokens(extension_relation("_crash_token"));
     Value token;
     tokens.scan([&](TupleTableSlot* row) {
         token = column_of(row, 0);
         return false;
     });
-    if (token.null && for_upkeep_) {
+    if (token.null && for_refresh_) {
         token = value_of(UInt64GetDatum(pg_prng_uint64(&pg_global_prng_state)));
         TupleTableSlot* row = tokens.new_row();
         set_column(row, 0, token);
         tokens.insert(row);
         CommandCounterIncrement();
     }
-    digest_.add(token.datum);
+    own_.add(token.datum);
     tokens.close();
     PopActiveSnapshot();
+    return true;
 }
 
 Sources Inspection::finish() {
-    if (unlogged_)
-        add_crash_token();
-    if (result_.why_unreliable == nullptr && !provisional_)
-        result_.fingerprint = static_cast<int64>(digest_.hash() | 1);
+    const bool is_known =
+        add_own_tables() && (!unlogged_ || add_crash_token()) && result_.why_unreliable == nullptr;
+    result_.leaves = lcons(make<Leaf>(Leaf{-1, view_.table, is_known ? own_.hash() | 1 : 0, false}),
+                           result_.leaves);
     return result_;
 }
 
 }  // namespace
+
+List* tables_of(const Branch& branch) {
+    return branch.with_children ? find_all_inheritors(branch.table, AccessShareLock, nullptr)
+                                : list_make1_oid(branch.table);
+}
+
+bool Sources::are_reliable() const {
+    for (const Leaf* leaf : each<Leaf>(leaves)) {
+        if (leaf->version == 0)
+            return false;
+    }
+    return true;
+}
+
+bool Sources::equal(const Sources& other) const {
+    bool same = list_length(leaves) == list_length(other.leaves);
+    for (int i = 0; same && i < list_length(leaves); i++)
+        same = static_cast<Leaf*>(list_nth(leaves, i))->version ==
+               static_cast<Leaf*>(list_nth(other.leaves, i))->version;
+    return same;
+}
 
 bool Sources::are_newer_than(Snapshot snapshot) const {
     for (int i = 0; i < list_length(catalog_writers); i++) {
@@ -222,8 +259,8 @@ bool Sources::are_newer_than(Snapshot snapshot) const {
     return false;
 }
 
-Sources inspect_sources(const Matview& view, const ViewQuery& view_query, bool for_upkeep) {
-    Inspection inspection(view, for_upkeep);
+Sources inspect_sources(const Matview& view, const ViewQuery& view_query, bool for_refresh) {
+    Inspection inspection(view, for_refresh);
     int number = 0;
     for (const Branch* branch : each<Branch>(view_query.branches))
         inspection.add_branch(*branch, number++);
@@ -231,20 +268,29 @@ Sources inspect_sources(const Matview& view, const ViewQuery& view_query, bool f
     return inspection.finish();
 }
 
-const char* capture_obstacle(const Branch& branch) {
-    if (branch.table < FirstNormalObjectId)
-        return psprintf("It reads system table \"%s\".", get_rel_name(branch.table));
-    if (const char* why = distribution_obstacle(branch.table))
-        return why;
-    List* tables = tables_of(branch);
-    for (int i = 1; i < list_length(tables); i++) {
-        const Oid child = list_nth_oid(tables, i);
-        if (get_rel_relkind(child) == RELKIND_FOREIGN_TABLE)
-            return psprintf("It reads foreign table \"%s\".", get_rel_name(child));
-        if (!get_rel_relispartition(child))
-            return psprintf("Table \"%s\" has inheritance children.", get_rel_name(branch.table));
+// The rewriter locks what views and policies read. The planner would lock partitions too late.
+Sources lock_sources(const Query* query) {
+    Sources sources;
+    find_node(as_node(rewritten(query)), [&](Node* node, int) {
+        const auto* entry = IsA(node, RangeTblEntry) ? castNode(RangeTblEntry, node) : nullptr;
+        if (entry == nullptr || entry->rtekind != RTE_RELATION || entry->relkind == RELKIND_VIEW)
+            return false;
+        const List* tables = tables_of({entry->relid, entry->inh, NIL, nullptr});
+        for (int i = 0; i < list_length(tables); i++)
+            add_writer(sources, version_of(list_nth_oid(tables, i)));
+        return false;
+    });
+    return sources;
+}
+
+const char* incremental_obstacle(const ViewQuery& view_query) {
+    if (view_query.obstacle != nullptr)
+        return view_query.obstacle;
+    for (const Branch* branch : each<Branch>(view_query.branches)) {
+        if (const char* obstacle = capture_obstacle(*branch))
+            return obstacle;
     }
-    return nullptr;
+    return instability(as_node(view_query.query));
 }
 
 }  // namespace rowmatch::views

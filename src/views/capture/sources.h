@@ -1,32 +1,60 @@
-// Notices the changes to a view's sources that fire no trigger.
+// Notices the changes that fire no trigger, by comparing each table with a record of it.
 #pragma once
 
-#include "views/catalog/matview.h"
-#include "views/query/view_query.h"
+#include "views/capture/invalidations.h"
+#include "views/catalog/side_table.h"
 
 namespace rowmatch::views {
 
-struct Sources {
+// A table that holds rows of a branch. One more stands for the view itself: its own tables, and all
+// else that its result depends on.
+struct Leaf {
+    int32 branch;  // -1 for the view
+    Oid table;
+
     // While this stays the same, the log names every change. 0 if the log cannot be relied on.
-    int64 fingerprint = 0;
+    uint64 version;
+    bool is_empty;
+};
+
+struct Sources {
+    List* leaves = NIL;  // in order of branch and table
     const char* why_unreliable = nullptr;
 
-    List* catalog_writers = NIL;  // the transaction ids behind the fingerprint, as oids
+    List* catalog_writers = NIL;  // the transaction ids behind the versions, as oids
     List* toast_tables = NIL;
     double rows = 0;  // an estimate
     double pages = 0;
     bool indexed = true;
     bool distributed = false;  // so the scan may run on other servers, where it cannot be observed
 
-    // Whether the snapshot is older than some change that the fingerprint covers.
+    // Whether every leaf has a version.
+    bool are_reliable() const;
+    bool equal(const Sources& other) const;
+
+    // Whether the snapshot is older than some change that the versions cover.
     bool are_newer_than(Snapshot snapshot) const;
 };
 
 // Locks the tables against TRUNCATE and rewrites. The current role must be the view's owner.
-// Unless `for_upkeep`, it writes nothing, runs none of the query's functions and finds no index.
-Sources inspect_sources(const Matview& view, const ViewQuery& view_query, bool for_upkeep);
+// Unless `for_refresh`, it writes nothing, runs none of the query's functions and finds no index.
+Sources inspect_sources(const Matview& view, const ViewQuery& view_query, bool for_refresh);
 
-// Why the triggers of a new view would not see every change to the table, or null.
-const char* capture_obstacle(const Branch& branch);
+// The same locks, for a query of any shape. The result has only catalog_writers.
+Sources lock_sources(const Query* query);
+
+SideTable sources_table();
+
+// Adds what differs from that generation's record. Returns whether the record is out of date, as
+// it can be with nothing to add.
+bool compare_sources(const Matview& view, const Sources& sources, int64 generation,
+                     Invalidations& invalidations);
+void record_sources(const Matview& view, const Sources& sources, int64 generation);
+
+// The tables that a branch reads, locked.
+List* tables_of(const Branch& branch);
+
+// Why a new view with this query could not be maintained incrementally, or null.
+const char* incremental_obstacle(const ViewQuery& view_query);
 
 }  // namespace rowmatch::views

@@ -1,18 +1,24 @@
-// The trigger function on a view's sources. Its arguments are the view's id and the branch.
+// The triggers on a view's sources. Their arguments are the view's id and the branch.
 #pragma once
 
-#include "views/access/server.h"
+#include "views/access/objects.h"
+#include "views/query/view_query.h"
 
 namespace rowmatch::views {
 
-Oid capture_function();
+// The table's row trigger for that branch, if it fires for every change. Otherwise null.
+const StoredTrigger* find_capture_trigger(Oid table, int32 id, int branch);
 
-// For a row of pg_trigger that calls capture_function(). A negative branch stands for any.
-bool captures_for(Relation catalog, HeapTuple trigger, int32 id, int branch = -1);
+// Raises unless the current role may have them.
+void check_capture_privileges(const ViewQuery& view_query);
+
+// Makes those that are missing, disabled or altered. The caller has checked the privileges.
+void create_capture_triggers(const Matview& view, const ViewQuery& view_query);
+bool lacks_capture_triggers(const Matview& view, const ViewQuery& view_query);
+
+void drop_capture_triggers(int32 id);
 
 // The Matviews that have a capture trigger on the table.
 List* views_reading(Oid table);
-
-void install_capture();
 
 }  // namespace rowmatch::views

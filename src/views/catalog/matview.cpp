@@ -1,258 +1,237 @@
 #include "views/catalog/matview.h"
 
-#include "views/access/values.h"
+#include <charconv>
+#include <string_view>
+
+#include "views/catalog/extension.h"
+#include "views/catalog/format_1.h"
 
 extern "C" {
-#include "catalog/indexing.h"
-#include "catalog/namespace.h"
-#include "catalog/pg_rewrite.h"
+#include "catalog/pg_proc.h"
 #include "commands/sequence.h"
-#include "rewrite/rewriteSupport.h"
-#include "utils/array.h"
-#include "utils/fmgroids.h"
-#include "utils/timestamp.h"
+#include "commands/trigger.h"
 }
 
 namespace rowmatch::views {
 namespace {
 
-// As in the install script.
-enum Column {
-    id_column,
-    matview_column,
-    query_column,
-    incremental_column,
-    emit_column,
-    settings_column,
-    populated_column,
-    generation_column,
-    fingerprint_column,
-    skip_degradations_column,
-    last_refresh_column,
-    rebuilding_column,
-    rebuild_fingerprint_column,
-    rebuild_estimate_column,
-    rebuild_microseconds_column,
-    rebuild_pending_column,
-};
+constexpr const char* guard_prefix = "rowmatch_guard";
 
-Oid extension_relation(const char* name) {
-    const Oid oid = get_relname_relid(name, schema_oid());
-    if (!OidIsValid(oid))
-        elog(ERROR, "relation \"rowmatch.%s\" is missing", name);
-    return oid;
+Oid definition_of(int32 id) {
+    return get_relname_relid(side_relation_name(id, "definition"), state_schema());
 }
 
-Oid owner_of(Oid relation) {
-    HeapTuple tuple = SearchSysCache1(RELOID, ObjectIdGetDatum(relation));
-    if (!HeapTupleIsValid(tuple))
-        return InvalidOid;
-    const Oid owner = reinterpret_cast<Form_pg_class>(GETSTRUCT(tuple))->relowner;
-    ReleaseSysCache(tuple);
-    return owner;
+// 0 unless the relation is a definition.
+int32 id_of_definition(Oid relation) {
+    const char* name = get_rel_name(relation);
+    return name != nullptr && get_rel_namespace(relation) == state_schema()
+               ? id_in_name(name, "definition")
+               : 0;
 }
 
-// A copy of the row, or null.
-HeapTuple fetch(Relation catalog, Column column, Datum value, Snapshot snapshot) {
-    const bool by_id = column == id_column;
-    ScanKeyData key;
-    ScanKeyInit(&key, column + 1, BTEqualStrategyNumber, by_id ? F_INT4EQ : F_OIDEQ, value);
-    snapshot = RegisterSnapshot(snapshot);
-    SysScanDesc scan = systable_beginscan(
-        catalog, extension_relation(by_id ? "_matview_pkey" : "_matview_matview_key"), true,
-        snapshot, 1, &key);
-    HeapTuple tuple = heap_copytuple(systable_getnext(scan));
-    systable_endscan(scan);
-    UnregisterSnapshot(snapshot);
-    return tuple;
+Matview* new_matview(int32 id, Oid table) {
+    const Oid owner = owner_of(table);
+    return OidIsValid(owner) ? make<Matview>(Matview{id, table, owner}) : nullptr;
 }
 
-HeapTuple fetch_latest(Relation catalog, const Matview& view) {
-    HeapTuple tuple = fetch(catalog, id_column, Int32GetDatum(view.id), GetLatestSnapshot());
-    if (tuple == nullptr)
-        elog(ERROR, "materialized view %d has left the catalog", view.id);
-    return tuple;
+Matview* guarded_by(const StoredTrigger& trigger) {
+    const int32 id = id_in_name(trigger.name, guard_prefix);
+    if (id == 0 || trigger.function != extension_function("_guard"))
+        return nullptr;
+    const Oid tied = table_tied_to(definition_of(id));
+    return !OidIsValid(tied) || tied == trigger.table ? new_matview(id, trigger.table) : nullptr;
 }
 
-List* strings_of(Datum array) {
-    Datum* elements = nullptr;
-    int count = 0;
-    deconstruct_array(DatumGetArrayTypeP(array), TEXTOID, -1, false, TYPALIGN_INT, &elements,
-                      nullptr, &count);
-    List* strings = NIL;
-    for (int i = 0; i < count; i++)
-        strings = lappend(strings, TextDatumGetCString(elements[i]));
-    return strings;
+Matview& require_owned(Oid table) {
+    const char* name = get_rel_name(table);
+    if (name == nullptr)
+        ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
+                errmsg("relation with OID %u does not exist", table));
+    Matview* view = find_matview(table);
+    if (view == nullptr)
+        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+                errmsg("\"%s\" is not a rowmatch materialized view", name));
+    if (!has_privs_of_role(GetUserId(), view->owner))
+        aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_MATVIEW, name);
+    return *view;
 }
 
-Datum array_of(List* strings) {
-    auto* elements = make_array<Datum>(list_length(strings));
-    int count = 0;
-    for (const char* string : each<char>(strings))
-        elements[count++] = CStringGetTextDatum(string);
-    return PointerGetDatum(construct_array(elements, count, TEXTOID, -1, false, TYPALIGN_INT));
+// A partial restore can leave any of a view's objects without the others.
+List* ids_of_triggers() {
+    List* ids = NIL;
+    for (const auto* trigger : each<StoredTrigger>(triggers_calling(extension_function("_guard"))))
+        ids = lappend_int(ids, id_in_name(trigger->name, guard_prefix));
+    for (const auto* trigger :
+         each<StoredTrigger>(triggers_calling(extension_function("_capture")))) {
+        if (!trigger->is_clone && trigger->arguments != NIL)
+            ids = lappend_int(ids, atoi(static_cast<char*>(linitial(trigger->arguments))));
+    }
+    return ids;
 }
 
-TupleTableSlot* row_of(Relation catalog, HeapTuple tuple) {
-    TupleTableSlot* row = blank(
-        MakeSingleTupleTableSlot(CreateTupleDescCopy(RelationGetDescr(catalog)), &TTSOpsVirtual));
-    if (tuple != nullptr)
-        heap_deform_tuple(tuple, RelationGetDescr(catalog), row->tts_values, row->tts_isnull);
-    return row;
-}
-
-Matview* decode(const Datum* values) {
-    Matview* view = make<Matview>();
-    view->id = DatumGetInt32(values[id_column]);
-    view->table = DatumGetObjectId(values[matview_column]);
-    view->incremental = DatumGetBool(values[incremental_column]);
-    view->emits_final = strcmp(TextDatumGetCString(values[emit_column]), "final") == 0;
-    view->settings = strings_of(values[settings_column]);
-    view->populated = DatumGetBool(values[populated_column]);
-    view->generation = DatumGetInt64(values[generation_column]);
-    view->fingerprint = DatumGetInt64(values[fingerprint_column]);
-    view->skip_degradations = DatumGetInt64(values[skip_degradations_column]);
-    view->last_refresh = DatumGetTimestampTz(values[last_refresh_column]);
-    view->rebuilding = DatumGetBool(values[rebuilding_column]);
-    view->rebuild_fingerprint = DatumGetInt64(values[rebuild_fingerprint_column]);
-    view->rebuild_estimate = DatumGetInt64(values[rebuild_estimate_column]);
-    view->rebuild_microseconds = DatumGetInt64(values[rebuild_microseconds_column]);
-    view->rebuild_pending = DatumGetInt64(values[rebuild_pending_column]);
-    return view;
-}
-
-HeapTuple with_state(TupleTableSlot* row, const Matview& view) {
-    const auto set = [&](Column column, Datum datum) { set_column(row, column, value_of(datum)); };
-    set(populated_column, BoolGetDatum(view.populated));
-    set(generation_column, Int64GetDatum(view.generation));
-    set(fingerprint_column, Int64GetDatum(view.fingerprint));
-    set(skip_degradations_column, Int64GetDatum(view.skip_degradations));
-    set_column(row, last_refresh_column, {TimestampTzGetDatum(view.last_refresh), !view.populated});
-    set(rebuilding_column, BoolGetDatum(view.rebuilding));
-    set(rebuild_fingerprint_column, Int64GetDatum(view.rebuild_fingerprint));
-    set(rebuild_estimate_column, Int64GetDatum(view.rebuild_estimate));
-    set(rebuild_microseconds_column, Int64GetDatum(view.rebuild_microseconds));
-    set(rebuild_pending_column, Int64GetDatum(view.rebuild_pending));
-    return ExecCopySlotHeapTuple(row);
-}
-
-Matview* find(Column column, Datum value) {
-    Relation catalog = table_open(catalog_oid(), AccessShareLock);
-    HeapTuple tuple = fetch(catalog, column, value, GetLatestSnapshot());
-    Matview* view = tuple ? decode(row_of(catalog, tuple)->tts_values) : nullptr;
-    table_close(catalog, AccessShareLock);
-    return view;
-}
-
-template <class Change>
-void change_catalog(Change change) {
-    Relation catalog = table_open(catalog_oid(), RowExclusiveLock);
-    change(catalog);
-    table_close(catalog, NoLock);
-    CommandCounterIncrement();
+bool names_relation(int32 id) {
+    for (const char* name : side_relation_names) {
+        for (const Oid schema : {state_schema(), extension_schema()}) {
+            if (OidIsValid(get_relname_relid(side_relation_name(id, name), schema)))
+                return true;
+        }
+    }
+    return false;
 }
 
 }  // namespace
 
-Oid Matview::owner() const {
-    return owner_of(table);
+const ViewOptions& Matview::options() const {
+    if (known_options == nullptr)
+        in_context(GetMemoryChunkContext(const_cast<Matview*>(this)), [&] {
+            known_options = is_format_1 ? format_1::read_options(*this) : read_options(*this);
+        });
+    return *known_options;
+}
+
+Oid table_tied_to(Oid definition) {
+    for (const auto* on :
+         each<FormData_pg_depend>(dependencies_of(RelationRelationId, definition))) {
+        if (on->refclassid == RelationRelationId && on->deptype == DEPENDENCY_AUTO)
+            return on->refobjid;
+    }
+    return InvalidOid;
 }
 
 Matview* find_matview(Oid table) {
-    return find(matview_column, ObjectIdGetDatum(table));
+    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(table))) {
+        if (Matview* view = guarded_by(*trigger))
+            return view;
+    }
+    for (const auto* dependent :
+         each<FormData_pg_depend>(dependents_of(RelationRelationId, table))) {
+        if (dependent->classid != RelationRelationId || dependent->deptype != DEPENDENCY_AUTO)
+            continue;
+        if (const int32 id = id_of_definition(dependent->objid))
+            return new_matview(id, table);
+    }
+    for (Matview* view : each<Matview>(format_1::all_matviews())) {
+        if (view->table == table)
+            return view;
+    }
+    return nullptr;
 }
 
 Matview* find_matview_by_id(int32 id) {
-    return find(id_column, Int32GetDatum(id));
+    const Oid definition = definition_of(id);
+    if (const Oid table = table_tied_to(definition))
+        return new_matview(id, table);
+    Matview* found = nullptr;
+    for (Matview* view : each<Matview>(all_matviews())) {
+        if (view->id == id &&
+            (found == nullptr || view->is_format_1 || view->owner == owner_of(definition)))
+            found = view;
+    }
+    return found;
 }
 
-bool is_current_in_snapshot(const Matview& view) {
-    Relation catalog = table_open(catalog_oid(), AccessShareLock);
-    HeapTuple seen = fetch(catalog, id_column, Int32GetDatum(view.id), GetActiveSnapshot());
-    const bool current =
-        seen && ItemPointerEquals(&seen->t_self, &fetch_latest(catalog, view)->t_self);
-    table_close(catalog, AccessShareLock);
-    return current;
+List* all_matviews() {
+    const Oid guard = extension_function("_guard");
+    List* views = NIL;
+    // A tied definition depends on the function too.
+    for (const auto* dependent :
+         each<FormData_pg_depend>(dependents_of(ProcedureRelationId, guard))) {
+        const int32 id =
+            dependent->classid == RelationRelationId ? id_of_definition(dependent->objid) : 0;
+        if (Matview* view = id != 0 ? new_matview(id, table_tied_to(dependent->objid)) : nullptr)
+            views = lappend(views, view);
+    }
+    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_calling(guard))) {
+        Matview* view = guarded_by(*trigger);
+        if (view != nullptr && !OidIsValid(table_tied_to(definition_of(view->id))))
+            views = lappend(views, view);
+    }
+    return sorted_by_id(list_concat(views, format_1::all_matviews()));
 }
 
-void insert_matview(Matview& view, const char* query) {
-    change_catalog([&](Relation catalog) {
-        TupleTableSlot* row = row_of(catalog, nullptr);
-        set_column(row, id_column, value_of(Int32GetDatum(view.id)));
-        set_column(row, matview_column, value_of(ObjectIdGetDatum(view.table)));
-        set_column(row, query_column, value_of(CStringGetTextDatum(query)));
-        set_column(row, incremental_column, value_of(BoolGetDatum(view.incremental)));
-        set_column(row, emit_column,
-                   value_of(CStringGetTextDatum(view.emits_final ? "final" : "updates")));
-        set_column(row, settings_column, value_of(array_of(view.settings)));
-        CatalogTupleInsert(catalog, with_state(row, view));
+List* sorted_by_id(const List* unsorted) {
+    List* views = list_copy(unsorted);
+    list_sort(views, [](const ListCell* left, const ListCell* right) {
+        const int32 a = static_cast<const Matview*>(lfirst(left))->id;
+        const int32 b = static_cast<const Matview*>(lfirst(right))->id;
+        return (a > b) - (a < b);
     });
+    return views;
 }
 
-void save_matview(const Matview& view) {
-    change_catalog([&](Relation catalog) {
-        HeapTuple old = fetch_latest(catalog, view);
-        CatalogTupleUpdate(catalog, &old->t_self, with_state(row_of(catalog, old), view));
-    });
+Matview& owned_matview(Oid table, LOCKMODE mode) {
+    require_owned(table);  // so that a stranger cannot queue for the lock
+    LockRelationOid(table, mode);
+    return require_owned(table);
 }
 
-void delete_matview(const Matview& view) {
-    change_catalog([&](Relation catalog) {
-        CatalogTupleDelete(catalog, &fetch_latest(catalog, view)->t_self);
-    });
-}
-
+// A dump does not carry the sequence, which only a superuser could restore.
 int32 next_matview_id() {
-    return static_cast<int32>(nextval_internal(extension_relation("_matview_id"), false));
+    const List* used = ids_of_triggers();
+    for (;;) {
+        const auto id =
+            static_cast<int32>(nextval_internal(extension_relation("_matview_id"), false));
+        if (!list_member_int(used, id) && !names_relation(id))
+            return id;
+    }
 }
 
-Oid catalog_oid() {
-    return extension_relation("_matview");
+char* guard_name(int32 id) {
+    return side_relation_name(id, guard_prefix);
 }
 
-Oid schema_oid() {
-    return get_namespace_oid("rowmatch", false);
+const StoredTrigger* find_guard(const Matview& view) {
+    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(view.table))) {
+        if (id_in_name(trigger->name, guard_prefix) == view.id &&
+            trigger->function == extension_function("_guard") &&
+            trigger->firing == TRIGGER_FIRES_ALWAYS)
+            return trigger;
+    }
+    return nullptr;
 }
 
-Oid extension_owner() {
-    return owner_of(catalog_oid());
+int32 id_in_name(const char* name, const char* prefix) {
+    const std::string_view text = name;
+    int32 id = 0;
+    std::from_chars(text.begin() + text.rfind('_') + 1, text.end(), id);
+    return id > 0 && text == side_relation_name(id, prefix) ? id : 0;
 }
 
-char* part_name(int32 id, Part part) {
-    static constexpr const char* names[] = {
-        "definition", "log",       "segments", "failures", "staging", "pending",   "progress",
-        "changelog",  "consumers", "clock",    "waiting",  "held",    "partitions"};
-    return psprintf("%s_%d", names[static_cast<int>(part)], id);
+char* side_relation_name(int32 id, const char* name) {
+    return psprintf("%s_%d", name, id);
 }
 
-Oid find_part(int32 id, Part part) {
-    const Oid oid = get_relname_relid(part_name(id, part), schema_oid());
-    const Oid owner = owner_of(oid);
-    // After a restore with --no-owner, it belongs to the superuser who ran that.
-    return OidIsValid(owner) && (owner == extension_owner() || superuser_arg(owner)) ? oid
-                                                                                     : InvalidOid;
+RangeVar* new_side_relation(const Matview& view, const char* name) {
+    return makeRangeVar(pstrdup(state_schema_name), side_relation_name(view.id, name), -1);
 }
 
-Oid part_oid(const Matview& view, Part part) {
-    const Oid oid = find_part(view.id, part);
-    if (!OidIsValid(oid))
-        ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-                errmsg("materialized view \"%s\" has lost its relation \"rowmatch.%s\"",
-                       view.name(), part_name(view.id, part)),
-                errhint("Drop the view and create it again."));
-    return oid;
+Oid find_side_relation(const Matview& view, const char* name) {
+    if (view.is_format_1)
+        return format_1::find_side_relation(view.id, name);
+    const Oid oid = get_relname_relid(side_relation_name(view.id, name), state_schema());
+    return owner_of(oid) == view.owner ? oid : InvalidOid;
 }
 
-Query* stored_query(Oid definition) {
-    HeapTuple rule = SearchSysCache2(RULERELNAME, ObjectIdGetDatum(definition),
-                                     CStringGetDatum(ViewSelectRuleName));
-    if (!HeapTupleIsValid(rule))
-        elog(ERROR, "relation %u is not a view", definition);
-    bool null = false;
-    const char* action =
-        TextDatumGetCString(SysCacheGetAttr(RULERELNAME, rule, Anum_pg_rewrite_ev_action, &null));
-    ReleaseSysCache(rule);
-    return linitial_node(Query, castNode(List, stringToNode(action)));
+Query* stored_definition(const Matview& view) {
+    Query* query = stored_query(find_side_relation(view, "definition"));
+    if (query == nullptr)
+        raise_damaged(view, Damage::to_definition, missing_relation_problem(view, "definition"));
+    return query;
+}
+
+void raise_damaged(const Matview& view, Damage damage, const char* problem) {
+    ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+            errmsg("materialized view \"%s\" is damaged", view.name() ? view.name() : ""),
+            errdetail_internal("%s", problem),
+            damage == Damage::to_state
+                ? errhint("Call rowmatch.reset to compute it again from its sources.")
+                : errhint("Drop the view and create it again."));
+}
+
+char* missing_relation_problem(const Matview& view, const char* name) {
+    return psprintf("Relation \"%s.%s\" is missing, or does not belong to the view's owner.",
+                    view.is_format_1 ? "rowmatch" : state_schema_name,
+                    side_relation_name(view.id, name));
 }
 
 }  // namespace rowmatch::views

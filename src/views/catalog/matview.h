@@ -1,83 +1,74 @@
-// The table rowmatch._matview, and the objects that belong to each view.
+// Which tables are materialized views, and which relations belong to each.
+//
+// No table lists the views, since a dump of the schema alone would leave it empty. A view is a
+// table with a trigger rowmatch_guard_N, and N names its side relations, such as
+// rowmatch_state.log_N. These count only if they have the view's owner, so that no role can put its
+// own in their place.
 #pragma once
 
-#include "views/access/server.h"
-
-extern "C" {
-#include "datatype/timestamp.h"
-#include "nodes/parsenodes.h"
-}
+#include "views/access/objects.h"
+#include "views/catalog/options.h"
 
 namespace rowmatch::views {
 
+// It must be made with make(), since it keeps its options beside itself.
 struct Matview {
     int32 id = 0;
     Oid table = InvalidOid;
-    bool incremental = false;
-    bool emits_final = false;
-    List* settings = NIL;
-
-    bool populated = false;
-    int64 generation = 0;   // of the segments and failures in force; a rebuild writes the next
-    int64 fingerprint = 0;  // of the sources that the contents were computed from
-    int64 skip_degradations = 0;
-    TimestampTz last_refresh = 0;
-
-    bool rebuilding = false;
-    int64 rebuild_fingerprint = 0;
-    int64 rebuild_estimate = 0;  // of the source rows
-    int64 rebuild_microseconds = 0;
-    int64 rebuild_pending = 0;  // rows written to that table
+    Oid owner = InvalidOid;
+    bool is_format_1 = false;  // as 0.1.0 stored it; see format_1.h
 
     const char* name() const { return get_rel_name(table); }
-    Oid owner() const;
+
+    // Raises if they are lost.
+    const ViewOptions& options() const;
+
+    mutable const ViewOptions* known_options = nullptr;
 };
 
-// Both read the latest committed row, and return null if there is none.
+// These take no lock and do not mind damage. The first two return null if there is no such view.
 Matview* find_matview(Oid table);
 Matview* find_matview_by_id(int32 id);
+List* all_matviews();  // in order of id
 
-// Whether the active snapshot sees the latest version of the view's row.
-bool is_current_in_snapshot(const Matview& view);
+List* sorted_by_id(const List* views);
+
+// A definition depends on its view's table, except between pg_upgrade and the first DDL on it. So a
+// view stays one if its guard is dropped, and no other table can claim it.
+Oid table_tied_to(Oid definition);
+
+// Raises unless the table is a view that the current role owns.
+Matview& owned_matview(Oid table, LOCKMODE mode);
 
 int32 next_matview_id();
-void insert_matview(Matview& view, const char* query);
-void save_matview(const Matview& view);
-void delete_matview(const Matview& view);
 
-Oid catalog_oid();
-Oid schema_oid();
+// The trigger that marks the table as a view, and refuses writes to it.
+char* guard_name(int32 id);
+const StoredTrigger* find_guard(const Matview& view);  // null unless it is there and fires always
 
-// The extension's owner. It owns the parts, so that no user can alter or write them.
-Oid extension_owner();
+// The N of a name that is the prefix, an underscore and N. Otherwise 0.
+int32 id_in_name(const char* name, const char* prefix);
 
-// A part is named for its view's id, as in rowmatch.log_7. A dump keeps names, but no object id.
-enum class Part : uint8_t {
-    definition,
-    log,
-    segments,
-    failures,
-    staging,
-    pending,
-    progress,
-    changelog,
-    consumers,
-    clock,
-    waiting,
-    held,
-    partitions
-};
+// Every side relation that a view can have.
+inline constexpr const char* side_relation_names[] = {
+    "definition", "options", "state",   "sources",   "log",       "failures",
+    "segments",   "staging", "pending", "progress",  "changelog", "consumers",
+    "watermark",  "waiting", "held",    "partitions"};
 
-inline constexpr Part all_parts[] = {
-    Part::definition, Part::log,      Part::segments,  Part::failures,  Part::staging,
-    Part::pending,    Part::progress, Part::changelog, Part::consumers, Part::clock,
-    Part::waiting,    Part::held,     Part::partitions};
+char* side_relation_name(int32 id, const char* name);
+RangeVar* new_side_relation(const Matview& view, const char* name);
 
-char* part_name(int32 id, Part part);
-Oid find_part(int32 id, Part part);  // InvalidOid if it is missing
-Oid part_oid(const Matview& view, Part part);
+// InvalidOid if it is missing, or is another role's.
+Oid find_side_relation(const Matview& view, const char* name);
 
-// The lowered query, not yet rewritten. Takes no lock.
-Query* stored_query(Oid definition);
+// The view's lowered query, not yet rewritten.
+Query* stored_definition(const Matview& view);
+
+// Whether a rebuild or a reset can mend it. Otherwise the query is lost.
+enum class Damage : uint8_t { to_state, to_definition };
+
+// `problem` is a sentence.
+[[noreturn]] void raise_damaged(const Matview& view, Damage damage, const char* problem);
+char* missing_relation_problem(const Matview& view, const char* name);
 
 }  // namespace rowmatch::views

@@ -2,39 +2,30 @@
 
 #include <algorithm>
 
-#include "views/access/table.h"
+#include "views/access/attempt.h"
+#include "views/access/objects.h"
 #include "views/access/trees.h"
+#include "views/catalog/extension.h"
 #include "views/catalog/matview.h"
-
-extern "C" {
-#include "commands/trigger.h"
-}
 
 namespace rowmatch::views {
 namespace {
 
 constexpr const char* kind_names[] = {"append_only", "retract", "upsert"};
 
-bool is_declaration(const Trigger& trigger) {
-    return trigger.tgnargs == 1 && get_func_namespace(trigger.tgfoid) == schema_oid() &&
-           strcmp(get_func_name(trigger.tgfoid), "_stream") == 0;
-}
-
 // Adds each relation that the query reads, and what the plain views among them read.
 List* add_relations(List* relations, const Query* query) {
     check_stack_depth();
-    find_node(as_node(const_cast<Query*>(query)), [&](Node* node, int) {
-        if (!IsA(node, RangeTblEntry) || castNode(RangeTblEntry, node)->rtekind != RTE_RELATION)
-            return false;
-        const Oid oid = castNode(RangeTblEntry, node)->relid;
+    const List* named = relations_in(query);
+    for (int i = 0; i < list_length(named); i++) {
+        const Oid oid = list_nth_oid(named, i);
         if (list_member_oid(relations, oid))
-            return false;
+            continue;
         relations = lappend_oid(relations, oid);
         LockRelationOid(oid, AccessShareLock);
         if (get_rel_relkind(oid) == RELKIND_VIEW)
             relations = add_relations(relations, stored_query(oid));
-        return false;
-    });
+    }
     return relations;
 }
 
@@ -69,18 +60,21 @@ StreamKind stream_kind_named(const char* name) {
 Oid declaration_of(Oid table, StreamKind* kind) {
     Oid found = InvalidOid;
     *kind = StreamKind::retract;
-    for (const Trigger* trigger : each<Trigger>(triggers_of(table))) {
-        if (is_declaration(*trigger)) {
-            found = trigger->tgoid;
-            *kind = stream_kind_named(trigger->tgargs[0]);
+    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(table))) {
+        if (trigger->arguments != NIL && trigger->function == extension_function("_stream")) {
+            found = trigger->oid;
+            *kind = stream_kind_named(static_cast<char*>(linitial(trigger->arguments)));
         }
     }
     return found;
 }
 
 StreamKind table_kind(Oid table) {
-    if (const Matview* view = find_matview(table))
-        return view->emits_final ? StreamKind::append_only : StreamKind::retract;
+    if (const Matview* view = find_matview(table)) {
+        bool is_final = false;  // as good as any, if the view is too damaged to change
+        attempt([&] { is_final = view->options().kind == Kind::final; });
+        return is_final ? StreamKind::append_only : StreamKind::retract;
+    }
     StreamKind kind{};
     declaration_of(table, &kind);
     return kind;

@@ -1,10 +1,12 @@
-// rowmatch.subscribe, rowmatch.unsubscribe, rowmatch.changes and the view rowmatch.consumers
+// rowmatch.subscribe, rowmatch.unsubscribe and rowmatch.changes
 #include "views/output/changelog.h"
+
+#include "views/catalog/locks.h"
+#include "views/commands/arguments.h"
+#include "views/lifecycle/migrate.h"
 #include "views/lifecycle/storage.h"
-#include "views/output/refresh_context.h"
 
 extern "C" {
-#include "funcapi.h"
 #include "tcop/utility.h"
 }
 
@@ -13,22 +15,11 @@ namespace {
 
 constexpr size_t longest_consumer_name = 200;
 
-void require_argument(FunctionCallInfo fcinfo, int number, const char* name) {
-    if (PG_ARGISNULL(number))
-        ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-                errmsg("argument \"%s\" must not be null", name));
-}
-
-const char* text_argument(FunctionCallInfo fcinfo, int number, const char* name) {
-    require_argument(fcinfo, number, name);
-    return text_to_cstring(PG_GETARG_TEXT_PP(number));
-}
-
 void check_subscription(const Matview& view, const char* name, StreamKind kind) {
     if (name[0] == '\0' || strlen(name) > longest_consumer_name)
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
                 errmsg("consumer name must be 1 to %zu bytes long", longest_consumer_name));
-    if (kind == StreamKind::append_only && !view.emits_final)
+    if (kind == StreamKind::append_only && view.options().kind != Kind::final)
         ereport(
             ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("cannot read materialized view \"%s\" as an append_only stream", view.name()),
@@ -45,13 +36,10 @@ void subscribe(const Matview& view, const char* name, StreamKind kind) {
     RecordWriter writer(view, consumers, name);
     const Consumer consumer{name, kind, writer.last_number()};
     Table contents(view.table, AccessShareLock);
-    contents.scan([&](TupleTableSlot* row) {
-        writer.add(Operation::insert, row);
-        return true;
-    });
+    contents.for_each([&](TupleTableSlot* row) { writer.add(Operation::insert, row); });
     contents.close();
     writer.close();
-    insert_consumer(view, consumer);
+    save_consumer(view, consumer);
 }
 
 // The caller has locked it.
@@ -100,7 +88,7 @@ TupleDesc unsecured_descriptor(const Matview& view) {
 
 void check_snapshot_sees(const Matview& view, Consumer& latest) {
     Consumer* seen = find_consumer(read_consumers(view), latest.name);
-    if (seen == nullptr || !ItemPointerEquals(&seen->row, &latest.row))
+    if (seen == nullptr || seen->location != latest.location)
         ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
                 errmsg("could not serialize access to consumer \"%s\"", latest.name),
                 errdetail("Its position changed after this transaction took its snapshot."),
@@ -109,16 +97,13 @@ void check_snapshot_sees(const Matview& view, Consumer& latest) {
 
 // Returns the consumer's new position.
 int64 deliver(const Matview& view, const Consumer& consumer, TupleDesc descriptor, int64 max_rows,
-              const ReturnSetInfo& result) {
+              FunctionCallInfo fcinfo) {
     MemoryContext scratch = new_context();
     RecordReader reader(view, consumer, RowExclusiveLock);
     for (int64 rows = 0; (rows < max_rows || reader.opens_pair()) && reader.next(); rows++) {
         in_scratch(scratch, [&] {
-            Datum values[] = {Int64GetDatum(reader.number()),
-                              CStringGetTextDatum(reader.operation_name()),
-                              reader.data(descriptor)};
-            bool nulls[std::size(values)] = {};
-            tuplestore_putvalues(result.setResult, result.setDesc, values, nulls);
+            return_row(fcinfo, {int8_value(reader.number()), text_value(reader.operation_name()),
+                                value_of(reader.data(descriptor))});
             reader.release();
         });
     }
@@ -127,13 +112,34 @@ int64 deliver(const Matview& view, const Consumer& consumer, TupleDesc descripto
     return reader.number();
 }
 
-int64 backlog_of(const Matview& view, const Consumer& consumer) {
-    int64 records = 0;
-    RecordReader reader(view, consumer, AccessShareLock);
-    while (reader.next())
-        records++;
-    reader.close();
-    return records;
+void unsubscribe(const Matview& view, const char* name) {
+    const Consumer& consumer = latest_consumer(view, name);
+    with_latest_snapshot([&] {
+        RecordReader reader(view, consumer, RowExclusiveLock);
+        while (reader.next())
+            reader.release();
+        reader.close();
+    });
+    delete_consumer(view, consumer);
+    trim_records(view);
+}
+
+void consume(const Matview& view, const char* name, TupleDesc descriptor, int64 max_rows,
+             FunctionCallInfo fcinfo) {
+    lock_consumer(view, name);
+    Consumer& consumer = latest_consumer(view, name);
+    PushActiveSnapshot(GetTransactionSnapshot());
+    check_snapshot_sees(view, consumer);
+    const int64 position = deliver(view, consumer, descriptor, max_rows, fcinfo);
+    PopActiveSnapshot();
+    if (std::exchange(consumer.position, position) != position)
+        save_consumer(view, consumer);
+    trim_records(view);
+}
+
+void check_changelog(const Matview& view) {
+    check_contents_layout(view, stored_definition(view));
+    check_not_overwritten(view, read_state(view));
 }
 
 }  // namespace
@@ -147,10 +153,10 @@ ROWMATCH_FUNCTION(rowmatch_subscribe) {
     const StreamKind kind = stream_kind_named(text_argument(fcinfo, 2, "kind"));
     const Matview& view = matview_to_change(PG_GETARG_OID(0), "rowmatch.subscribe");
     check_subscription(view, name, kind);
-    check_contents_layout(view);
-    if (!OidIsValid(find_part(view.id, Part::consumers)))
+    check_changelog(view);
+    if (changelog_tables(view) == NIL)
         create_changelog(view);
-    with_latest_snapshot([&] { subscribe(view, name, kind); });
+    as_role(view.owner, [&] { with_latest_snapshot([&] { subscribe(view, name, kind); }); });
     PG_RETURN_VOID();
 }
 
@@ -160,15 +166,7 @@ ROWMATCH_FUNCTION(rowmatch_unsubscribe) {
     // In this order, so that refreshes go on while it waits for a reader.
     lock_consumer(owned_matview(PG_GETARG_OID(0), AccessShareLock), name);
     const Matview& view = matview_to_change(PG_GETARG_OID(0), "rowmatch.unsubscribe");
-    Consumer& consumer = latest_consumer(view, name);
-    with_latest_snapshot([&] {
-        RecordReader reader(view, consumer, RowExclusiveLock);
-        while (reader.next())
-            reader.release();
-        reader.close();
-    });
-    delete_consumer(view, consumer);
-    trim_records(view);
+    as_role(view.owner, [&] { unsubscribe(view, name); });
     PG_RETURN_VOID();
 }
 
@@ -179,37 +177,11 @@ ROWMATCH_FUNCTION(rowmatch_changes) {
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
                 errmsg("argument \"max_rows\" must not be negative"));
     PreventCommandIfReadOnly("rowmatch.changes");
-    const Matview& view = require_readable(get_fn_expr_argtype(fcinfo->flinfo, 0));
+    const Matview& view = migrated(require_readable(get_fn_expr_argtype(fcinfo->flinfo, 0)));
     TupleDesc descriptor = unsecured_descriptor(view);
-    check_contents_layout(view);
+    check_changelog(view);
     InitMaterializedSRF(fcinfo, 0);
-
-    lock_consumer(view, name);
-    Consumer& consumer = latest_consumer(view, name);
-    PushActiveSnapshot(GetTransactionSnapshot());
-    check_snapshot_sees(view, consumer);
-    const int64 position = deliver(view, consumer, descriptor, max_rows,
-                                   *reinterpret_cast<ReturnSetInfo*>(fcinfo->resultinfo));
-    PopActiveSnapshot();
-    if (std::exchange(consumer.position, position) != position)
-        save_consumer(view, consumer);
-    trim_records(view);
-    return 0;
-}
-
-ROWMATCH_FUNCTION(rowmatch_consumers) {
-    InitMaterializedSRF(fcinfo, 0);
-    const auto& result = *reinterpret_cast<ReturnSetInfo*>(fcinfo->resultinfo);
-    const Matview* view = find_matview_by_id(PG_GETARG_INT32(0));
-    if (view == nullptr || !may_select(view->table))
-        return 0;
-    LockRelationOid(view->table, AccessShareLock);
-    for (const Consumer* consumer : each<Consumer>(read_consumers(*view))) {
-        Datum values[] = {
-            CStringGetTextDatum(consumer->name), CStringGetTextDatum(name_of(consumer->kind)),
-            Int64GetDatum(consumer->position), Int64GetDatum(backlog_of(*view, *consumer))};
-        bool nulls[std::size(values)] = {};
-        tuplestore_putvalues(result.setResult, result.setDesc, values, nulls);
-    }
+    // The owner may have put triggers or indexes on the changelog's tables.
+    as_role(view.owner, [&] { consume(view, name, descriptor, max_rows, fcinfo); });
     return 0;
 }

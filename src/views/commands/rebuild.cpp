@@ -1,10 +1,12 @@
 // rowmatch.rebuild and rowmatch.abandon_rebuild
 #include "views/updates/rebuild/rebuild.h"
 
-#include <algorithm>
-
-#include "views/final/final_view.h"
-#include "views/updates/updates_view.h"
+#include "views/access/attempt.h"
+#include "views/catalog/locks.h"
+#include "views/commands/arguments.h"
+#include "views/lifecycle/migrate.h"
+#include "views/lifecycle/refresh.h"
+#include "views/lifecycle/storage.h"
 #include "views/wakeup/wakeup.h"
 
 extern "C" {
@@ -20,9 +22,7 @@ constexpr int notice_interval_ms = 5000;
 
 void check_call(FunctionCallInfo fcinfo) {
     PreventCommandIfReadOnly("rowmatch.rebuild");
-    if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
-        ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-                errmsg("the arguments of rowmatch.rebuild must not be null"));
+    require_all_arguments(fcinfo, "rowmatch.rebuild");
     if (PG_GETARG_INT64(1) < 1)
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
                 errmsg("argument \"batch_rows\" must be at least 1"));
@@ -40,36 +40,39 @@ void commit() {
     SetConfigOption("transaction_isolation", "read committed", PGC_USERSET, PGC_S_SESSION);
 }
 
-void report(const Matview& view, int64 rows) {
-    ereport(NOTICE, errmsg("rebuilding materialized view \"%s\": %lld of about %lld rows loaded",
-                           view.name(), static_cast<long long>(rows),
-                           static_cast<long long>(std::max(rows, view.rebuild_estimate))));
-}
-
-void populate_final(Oid table) {
-    Matview& view = matview_to_change(table, "rowmatch.rebuild");
-    require_recomputable(view, "rebuild");
-    with_refresh_context(view, true, [](RefreshContext& refresh) { refresh_view(refresh); });
-    wake_worker_at_commit();
+// Commits, and calls `work` with the view in the next transaction.
+template <class Work>
+void in_next_transaction(Oid table, MemoryContext scratch, Work work) {
+    commit();
+    PushActiveSnapshot(GetTransactionSnapshot());  // for TOAST, before the refresh takes its own
+    in_scratch(scratch, [&] { work(matview_to_change(table, "rowmatch.rebuild")); });
+    PopActiveSnapshot();
 }
 
 void run_steps(Oid table, Rebuild& rebuild) {
     MemoryContext scratch = new_context();
+    bool done = false;
+    in_next_transaction(table, scratch, [&](const Matview& view) {
+        require_recomputable(view, "rebuild");
+        done = mend_storage(view);
+        if (done)
+            reset_matview(view);
+    });
+
     TimestampTz reported = GetCurrentTimestamp();
-    for (bool done = false; !done;) {
-        commit();
-        PushActiveSnapshot(GetTransactionSnapshot());  // for TOAST, before upkeep takes its own
-        in_scratch(scratch, [&] {
-            Matview& view = matview_to_change(table, "rowmatch.rebuild");
-            with_refresh_context(view, true,
+    while (!done) {
+        in_next_transaction(table, scratch, [&](const Matview& view) {
+            with_refresh_context(view, Purpose::write,
                                  [&](RefreshContext& refresh) { done = rebuild.step(refresh); });
-            if (!done &&
-                TimestampDifferenceExceeds(reported, GetCurrentTimestamp(), notice_interval_ms)) {
-                report(view, rebuild.rows_done());
-                reported = GetCurrentTimestamp();
-            }
+            if (done ||
+                !TimestampDifferenceExceeds(reported, GetCurrentTimestamp(), notice_interval_ms))
+                return;
+            ereport(NOTICE,
+                    errmsg("rebuilding materialized view \"%s\": %lld of about %lld rows loaded",
+                           view.name(), static_cast<long long>(rebuild.rows_done()),
+                           static_cast<long long>(rebuild.rows_expected())));
+            reported = GetCurrentTimestamp();
         });
-        PopActiveSnapshot();
     }
     SPI_commit();
 }
@@ -82,13 +85,7 @@ using namespace rowmatch::views;
 ROWMATCH_FUNCTION(rowmatch_rebuild) {
     check_call(fcinfo);
     const Oid table = PG_GETARG_OID(0);
-    const Matview& view = owned_matview(table, AccessShareLock);
-    if (view.emits_final) {
-        populate_final(table);
-        PG_RETURN_VOID();
-    }
-    const int32 id = view.id;
-    lock_rebuild(view, true);
+    lock_rebuild(owned_matview(table, AccessShareLock), true);
 
     SPI_connect_ext(SPI_OPT_NONATOMIC);
     Rebuild rebuild(PG_GETARG_INT64(1));
@@ -96,7 +93,7 @@ ROWMATCH_FUNCTION(rowmatch_rebuild) {
     rebuild.close();  // only closes files
     if (!succeeded)
         rowmatch_rethrow();
-    unlock_rebuild(id);
+    unlock_rebuild(table);
     wake_worker_at_commit();
     SPI_finish();
     PG_RETURN_VOID();
@@ -106,12 +103,12 @@ ROWMATCH_FUNCTION(rowmatch_abandon_rebuild) {
     PreventCommandIfReadOnly("rowmatch.abandon_rebuild");
     const Oid table = PG_GETARG_OID(0);
     lock_rebuild(owned_matview(table, AccessShareLock), false);
-    Matview& view = matview_to_change(table, "rowmatch.abandon_rebuild");
-    if (!view.rebuilding)
+    const Matview& view = matview_to_change(table, "rowmatch.abandon_rebuild");
+    if (!read_state(view).rebuilding)
         PG_RETURN_BOOL(false);
-    with_refresh_context(view, true, [&](RefreshContext&) {
-        discard_rebuild(view);
-        save_matview(view);
+    with_refresh_context(view, Purpose::write, [&](RefreshContext& refresh) {
+        discard_rebuild(refresh);
+        save_state(view, refresh.state);
     });
     wake_worker_at_commit();
     PG_RETURN_BOOL(true);

@@ -1,13 +1,9 @@
 // rowmatch.refresh and rowmatch.verify
-#include "views/final/final_view.h"
-#include "views/lifecycle/chain.h"
+#include "views/lifecycle/refresh.h"
+
+#include "views/commands/arguments.h"
 #include "views/output/difference.h"
 #include "views/wakeup/wakeup.h"
-
-extern "C" {
-#include "funcapi.h"
-#include "utils/fmgroids.h"
-}
 
 namespace rowmatch::views {
 namespace {
@@ -19,30 +15,23 @@ Datum row_text(TupleTableSlot* row, TupleDesc descriptor) {
     return CStringGetTextDatum(OidOutputFunctionCall(F_RECORD_OUT, record));
 }
 
-void verify(RefreshContext& refresh, ReturnSetInfo& result) {
+void verify(RefreshContext& refresh, FunctionCallInfo fcinfo) {
     ValueSorter wanted(refresh.row_descriptor);
-    run_query(refresh.whole_query(), wanted);
+    execute(plan_query(refresh.kind.whole_query(refresh.view_query)), wanted);
 
     ValueSorter held(refresh.row_descriptor);
     Table contents(refresh.view.table, AccessShareLock);
-    contents.scan([&](TupleTableSlot* row) {
-        held.receive(row);
-        return true;
-    });
+    contents.for_each([&](TupleTableSlot* row) { held.receive(row); });
     contents.close();
 
-    List* columns = content_columns(refresh.stored);
-    TupleDesc descriptor = BlessTupleDesc(
-        descriptor_of(list_truncate(columns, list_length(columns) - row_key_columns)));
+    TupleDesc descriptor = BlessTupleDesc(descriptor_of(output_columns(refresh.view_query.stored)));
     MemoryContext scratch = new_context();
     merge_by_key(held, wanted, [&](TupleTableSlot* extra, TupleTableSlot* missing) {
         if (extra != nullptr && missing != nullptr)
             return;
         in_scratch(scratch, [&] {
-            Datum values[] = {CStringGetTextDatum(extra ? "extra" : "missing"),
-                              row_text(extra ? extra : missing, descriptor)};
-            bool nulls[] = {false, false};
-            tuplestore_putvalues(result.setResult, result.setDesc, values, nulls);
+            return_row(fcinfo, {text_value(extra ? "extra" : "missing"),
+                                value_of(row_text(extra ? extra : missing, descriptor))});
         });
     });
     held.close();
@@ -71,7 +60,7 @@ ROWMATCH_FUNCTION(rowmatch_verify) {
     Matview& view = owned_matview(PG_GETARG_OID(0), AccessShareLock);
     require_recomputable(view, "verify");
     InitMaterializedSRF(fcinfo, 0);
-    auto& result = *reinterpret_cast<ReturnSetInfo*>(fcinfo->resultinfo);
-    with_refresh_context(view, false, [&](RefreshContext& refresh) { verify(refresh, result); });
+    with_refresh_context(view, Purpose::read,
+                         [&](RefreshContext& refresh) { verify(refresh, fcinfo); });
     return 0;
 }

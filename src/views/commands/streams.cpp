@@ -2,8 +2,8 @@
 #include "pg/lower/lower.h"
 #include "views/access/role.h"
 #include "views/capture/trigger.h"
-#include "views/catalog/matview.h"
 #include "views/catalog/stream_kind.h"
+#include "views/commands/arguments.h"
 
 extern "C" {
 #include "catalog/dependency.h"
@@ -36,7 +36,7 @@ void check_declarable(Oid table) {
 
 void check_readers(Oid table, StreamKind kind) {
     for (const Matview* view : each<Matview>(views_reading(table))) {
-        if (view->emits_final && kind != StreamKind::append_only)
+        if (table_kind(view->table) == StreamKind::append_only && kind != StreamKind::append_only)
             ereport(
                 ERROR, errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
                 errmsg("cannot change the stream kind of table \"%s\"", get_rel_name(table)),
@@ -75,9 +75,7 @@ using namespace rowmatch::views;
 
 ROWMATCH_FUNCTION(rowmatch_declare_stream) {
     PreventCommandIfReadOnly("rowmatch.declare_stream");
-    if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
-        ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-                errmsg("the arguments of rowmatch.declare_stream must not be null"));
+    require_all_arguments(fcinfo, "rowmatch.declare_stream");
     declare(PG_GETARG_OID(0), stream_kind_named(text_to_cstring(PG_GETARG_TEXT_PP(1))));
     PG_RETURN_VOID();
 }
@@ -85,16 +83,6 @@ ROWMATCH_FUNCTION(rowmatch_declare_stream) {
 ROWMATCH_FUNCTION(rowmatch_stream_kind) {
     const Query* query = rowmatch::analyze_query(text_to_cstring(PG_GETARG_TEXT_PP(0)));
     PG_RETURN_TEXT_P(cstring_to_text(name_of(input_kind(query))));
-}
-
-ROWMATCH_FUNCTION(rowmatch_input_kind) {
-    const Oid definition = find_part(PG_GETARG_INT32(0), Part::definition);
-    if (!OidIsValid(definition))
-        PG_RETURN_NULL();
-    LockRelationOid(definition, AccessShareLock);
-    if (get_rel_name(definition) == nullptr)
-        PG_RETURN_NULL();
-    PG_RETURN_TEXT_P(cstring_to_text(name_of(input_kind(stored_query(definition), definition))));
 }
 
 ROWMATCH_FUNCTION(rowmatch_stream) {

@@ -1,11 +1,14 @@
 // rowmatch.to_retract
 #include <algorithm>
 
+#include "views/commands/arguments.h"
+#include "views/lifecycle/create.h"
 #include "views/query/conversion.h"
 
 extern "C" {
-#include "executor/spi.h"
+#include "catalog/namespace.h"
 #include "utils/array.h"
+#include "utils/varlena.h"
 }
 
 namespace rowmatch::views {
@@ -29,26 +32,9 @@ List* key_columns(ArrayType* array) {
     return names;
 }
 
-Oid create_view(Datum name, const char* query) {
-    Oid types[] = {TEXTOID, TEXTOID};
-    Datum values[] = {name, CStringGetTextDatum(query)};
-    SPI_connect();
-    if (SPI_execute_with_args("SELECT rowmatch.create_matview($1, $2)", 2, types, values, nullptr,
-                              false, 0) != SPI_OK_SELECT)
-        elog(ERROR, "could not create the view");
-    bool null = false;
-    const Oid table =
-        DatumGetObjectId(SPI_getbinval(SPI_tuptable->vals[0], SPI_tuptable->tupdesc, 1, &null));
-    SPI_finish();
-    return table;
-}
-
 // Without the padding of char(n).
 char* word_of(Datum value, Oid type) {
-    Oid output = InvalidOid;
-    bool varlena = false;
-    getTypeOutputInfo(type, &output, &varlena);
-    char* word = OidOutputFunctionCall(output, value);
+    char* word = value_text(value_of(value), type);
     for (size_t length = strlen(word); length > 0 && word[length - 1] == ' '; length--)
         word[length - 1] = '\0';
     return word;
@@ -60,18 +46,15 @@ char* word_of(Datum value, Oid type) {
 using namespace rowmatch::views;
 
 ROWMATCH_FUNCTION(rowmatch_to_retract) {
-    for (int i = 0; i < PG_NARGS(); i++) {
-        if (PG_ARGISNULL(i))
-            ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-                    errmsg("the arguments of rowmatch.to_retract must not be null"));
-    }
+    require_all_arguments(fcinfo, "rowmatch.to_retract");
     const Oid log = PG_GETARG_OID(1);
     if (get_rel_name(log) == nullptr)
         ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
                 errmsg("relation with OID %u does not exist", log));
     const char* query = conversion_query(log, key_columns(PG_GETARG_ARRAYTYPE_P(2)),
                                          NameStr(*PG_GETARG_NAME(3)), NameStr(*PG_GETARG_NAME(4)));
-    PG_RETURN_OID(create_view(PG_GETARG_DATUM(0), query));
+    RangeVar* name = makeRangeVarFromNameList(textToQualifiedNameList(PG_GETARG_TEXT_PP(0)));
+    PG_RETURN_OID(create_matview(name, {.query = query, .kind = Kind::updates}, true));
 }
 
 ROWMATCH_FUNCTION(rowmatch_is_upsert) {

@@ -13,7 +13,7 @@ int64 FinalityCheck::rows_awaited() const {
 }
 
 bool FinalityCheck::met_end(const Progress& progress) const {
-    return progress.met_end || progress.reach > trial_->rows;
+    return progress.met_end || progress.reach > scan_->rows;
 }
 
 Value FinalityCheck::position_of(int64 row) {
@@ -25,11 +25,11 @@ Value FinalityCheck::position_of(int64 row) {
 // Whether WITHIN confines the attempt at `row` to rows whose neighbours are known.
 bool FinalityCheck::is_closed(int64 row) {
     const int64 awaited = rows_awaited();
-    if (within_ == nullptr || trial_->rows - awaited <= row)
+    if (within_ == nullptr || scan_->rows - awaited <= row)
         return false;
     bool closed = false;
     in_scratch(scratch_, [&] {
-        const Value horizon = awaited == 0 ? watermark_ : position_of(trial_->rows - awaited);
+        const Value horizon = awaited == 0 ? watermark_ : position_of(scan_->rows - awaited);
         closed = within_->is_exceeded(position_of(row), horizon);
     });
     return closed;
@@ -39,14 +39,14 @@ Resume FinalityCheck::begin_partition(ObservedRows& rows) {
     Datum number = 0;
     bool null = false;
     rows.partition_key(&number, &null);
-    trial_ = &scans_[DatumGetInt64(number)];
+    scan_ = &scans_[DatumGetInt64(number)];
     rows_ = &rows;
     footprint_ = rows.footprint();
-    return trial_->start;
+    return scan_->start;
 }
 
 bool FinalityCheck::resume_point(ObservedRows& rows, const Progress& progress) {
-    trial_->end = progress.at;
+    scan_->end = progress.at;
     degradation_ = 0;
     // A closed attempt has met the end. This one need not.
     if (met_end(progress) && !is_closed(progress.at.row))
@@ -59,10 +59,10 @@ void FinalityCheck::skip_degraded(Degradation kind) {
 }
 
 bool FinalityCheck::attempt_stands(const Progress& progress) {
-    if (met_end(progress) && !is_closed(trial_->end.row))
+    if (met_end(progress) && !is_closed(scan_->end.row))
         return false;
-    trial_->skip_degradations += degradation_ != 0;
-    trial_->degradation_kinds |= degradation_;
+    scan_->skip_degradations += degradation_ != 0;
+    scan_->degradation_kinds |= degradation_;
     return true;
 }
 

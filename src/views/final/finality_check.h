@@ -36,7 +36,7 @@ class FinalityCheck final : public ScanObserver {
     bool attempt_stands(const Progress& progress) override;
     void skip_degraded(Degradation kind) override;
     void end_partition(ObservedRows&, const Progress& progress) override {
-        trial_->end = progress.at;
+        scan_->end = progress.at;
     }
     void output_row(ObservedRows&, const Progress&, int64_t, int64_t) override {}
     bool finished() override { return false; }
@@ -53,7 +53,7 @@ class FinalityCheck final : public ScanObserver {
     MemoryContext scratch_;
     Footprint footprint_;
     ObservedRows* rows_ = nullptr;
-    PartitionScan* trial_ = nullptr;
+    PartitionScan* scan_ = nullptr;
     uint8 degradation_ = 0;  // of the latest attempt, as a bit
 };
 

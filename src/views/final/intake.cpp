@@ -1,6 +1,7 @@
 #include "views/final/intake.h"
 
-#include "views/access/role.h"
+#include "views/capture/change_log.h"
+#include "views/query/executor.h"
 
 namespace rowmatch::views {
 namespace {
@@ -9,17 +10,16 @@ constexpr int64 batch_rows = 4096;
 
 }  // namespace
 
-Intake::Intake(const Matview& view, const EventLayout& layout, WatermarkState& clock,
+Intake::Intake(const Matview& view, const EventLayout& layout, WatermarkState& state,
                Sorter& events)
     : view_(view),
       layout_(layout),
       type_(*layout.view_query.position),
-      state_(clock),
+      state_(state),
       events_(events),
       context_(CurrentMemoryContext),
-      log_descriptor_(descriptor_of(layout.log_columns(false))),
-      event_descriptor_(descriptor_of(layout.event_columns(false))) {
-    if (clock.max_ahead == nullptr)
+      converted_(descriptor_of(layout.event_columns(false))) {
+    if (view.options().max_ahead == nullptr)
         return;
     TupleDesc descriptor = descriptor_of(add_column(NIL, "position", type_));
     positions_ = make<Sorter>(descriptor, 0,
@@ -29,55 +29,63 @@ Intake::Intake(const Matview& view, const EventLayout& layout, WatermarkState& c
 
 // The snapshot sees a row in the log only if it sees its insertion into the source.
 void Intake::read_sources() {
-    discard_log(view_);
-    run_query(layout_.events_of_sources(), *this);
+    discard_log(view_, layout_.view_query);
+    execute(plan_query(layout_.events_of_sources()), *this);
 }
 
 void Intake::read_log() {
-    plan_ = NamedRows::plan(layout_.events_of_log());
+    plan_ = plan_over_buffer(layout_.events_of_log());
     MemoryContext scratch = new_context();
-    NamedRows* batch = nullptr;
+    RowBuffer batch(descriptor_of(layout_.log_columns(false)));
     const auto finish_batch = [&] {
-        in_scratch(scratch, [&] { convert_batch(*std::exchange(batch, nullptr)); });
+        in_scratch(scratch, [&] { try_together_then_singly(&batch); });
+        batch.renew();
     };
 
-    Table log(part_oid(view_, Part::log));
-    log.scan([&](TupleTableSlot* row) {
-        if (batch == nullptr)
-            in_context(scratch, [&] { batch = make<NamedRows>(log_descriptor_); });
-        batch->receive(row);
+    bool lost_rows = false;
+    SideRelation log(view_, log_table(view_, layout_.view_query));
+    log.for_each([&](TupleTableSlot* row) {
+        if (branch_of(row, layout_.view_query) >= 0)
+            batch.receive(row);
+        else
+            lost_rows = true;
         log.remove(row);
-        if (batch->count() == batch_rows)
+        if (batch.count() == batch_rows)
             finish_batch();
-        return true;
     });
-    if (batch != nullptr)
+    if (batch.count() > 0)
         finish_batch();
     log.close();
+    batch.close();
+    if (lost_rows)
+        ereport(WARNING, errmsg("materialized view \"%s\" may be missing rows", view_.name()),
+                errdetail("A source was written while the view was damaged, or while its owner had "
+                          "no right to that source."),
+                errhint("Call rowmatch.reset to compute it again from its sources."));
 }
 
-ErrorData* Intake::convert(NamedRows& rows) {
-    NamedRows events(event_descriptor_);
-    ErrorData* error = attempt([&] { rows.run(plan_, nullptr, events); });
-    if (error == nullptr)
-        events.for_each([&](TupleTableSlot* event) { receive(event); });
-    events.close();
-    return error;
+void Intake::run(RowBuffer* rows) {
+    execute(plan_, converted_, {.buffer = rows});
+}
+
+void Intake::keep(RowBuffer*) {
+    converted_.for_each([&](TupleTableSlot* event) { receive(event); });
+    converted_.clear();
+}
+
+void Intake::split(RowBuffer* rows) {
+    rows->for_each([&](TupleTableSlot* row) {
+        RowBuffer one(rows->descriptor());
+        one.receive(row);
+        try_alone(&one);
+        one.close();
+    });
 }
 
 // A row on which the input's own expressions fail can never be corrected, so it is left out.
-void Intake::convert_batch(NamedRows& rows) {
-    if (convert(rows) != nullptr) {
-        rows.for_each([&](TupleTableSlot* row) {
-            NamedRows one(log_descriptor_);
-            one.receive(row);
-            const ErrorData* error = convert(one);
-            if (error != nullptr && failed_++ == 0)
-                first_failure_ = MemoryContextStrdup(context_, error->message);
-            one.close();
-        });
-    }
-    rows.close();
+void Intake::fail(RowBuffer*, const ErrorData& error) {
+    if (failed_++ == 0)
+        first_failure_ = MemoryContextStrdup(context_, error.message);
 }
 
 bool Intake::fits_index(TupleTableSlot* event) const {
@@ -99,7 +107,7 @@ void Intake::receive(TupleTableSlot* event) {
             first_failure_ = "its keys are too long";
         return;
     }
-    events_.add(event);
+    events_.receive(event);
     if (!state_.highest.null && type_.compare(position, state_.highest) <= 0)
         return;
     if (positions_ != nullptr)
@@ -110,14 +118,14 @@ void Intake::receive(TupleTableSlot* event) {
 
 void Intake::add_position(Value position) {
     set_column(blank(position_row_), 0, position);
-    positions_->add(position_row_);
+    positions_->receive(position_row_);
     position_count_++;
 }
 
 // Raises the highest position by steps of at most max_ahead. The first rows of all have nothing to
 // be measured against, so their median is trusted. Returns how many positions are out of reach.
 int64 Intake::follow_positions(Waiting& waiting) {
-    Distance& step = *Distance::parse("max_ahead", state_.max_ahead, type_);
+    Distance& step = *Distance::parse("max_ahead", view_.options().max_ahead, type_);
     int64 trusted = 0;
     if (state_.highest.null)
         trusted = (position_count_ + 1) / 2;
@@ -138,17 +146,18 @@ int64 Intake::follow_positions(Waiting& waiting) {
     return position_count_ - passed;
 }
 
-void Intake::finish(Waiting& waiting) {
+void Intake::finish(Waiting& waiting, Value requested) {
+    converted_.close();
     const Value old_watermark = type_.copy(state_.watermark);
     const int64 new_positions = position_count_;
-    raise_to(&state_.highest, state_.requested, type_);
-    raise_to(&state_.watermark, std::exchange(state_.requested, {}), type_);
+    raise_to(&state_.highest, requested, type_);
+    raise_to(&state_.watermark, requested, type_);
     const int64 strays = positions_ ? follow_positions(waiting) : 0;
     const bool is_stuck = strays > 0 && strays == position_count_ && new_positions > 0;
 
     Value mark = state_.highest;
-    if (!mark.null && state_.lateness != nullptr)
-        mark = Distance::parse("lateness", state_.lateness, type_)->before(mark);
+    if (!mark.null && view_.options().lateness != nullptr)
+        mark = Distance::parse("lateness", view_.options().lateness, type_)->before(mark);
     raise_to(&state_.watermark, mark, type_);
     state_.late_rows += late_ + failed_;
     report(old_watermark, is_stuck ? strays : 0);

@@ -12,53 +12,34 @@ Resume shifted(Resume resume, int64 rows) {
     return {resume.row + rows, resume.matches, resume.covered + rows};
 }
 
-// Gives the query's rows the columns of the view's table.
-class Widener final : public RowReceiver {
-  public:
-    Widener(TupleTableSlot* wide, NamedRows& target)
-        : wide_(wide), target_(target), scratch_(new_context()) {}
-
-    void receive(TupleTableSlot* row) override {
-        in_scratch(scratch_, [&] {
-            widen_row(row, wide_);
-            target_.receive(wide_);
-        });
-    }
-
-  private:
-    TupleTableSlot* wide_;
-    NamedRows& target_;
-    MemoryContext scratch_;
-};
-
 }  // namespace
 
 Matching::Matching(RefreshContext& refresh, const EventLayout& layout, Partitions& partitions,
-                   WatermarkState& clock, Distance* within)
+                   WatermarkState& state, Distance* within, RowBuffer& emitted)
     : refresh_(refresh),
       layout_(layout),
       partitions_(partitions),
-      state_(clock),
-      failures_(refresh.view, layout.view_query, refresh.view.generation),
-      writer_(refresh.view, refresh.totals),
-      numbered_(MakeSingleTupleTableSlot(layout.numbered_descriptor(), &TTSOpsVirtual)),
-      output_(MakeSingleTupleTableSlot(refresh.row_descriptor, &TTSOpsVirtual)),
+      state_(state),
+      failures_(refresh.view, layout.view_query, refresh.state.generation),
+      emitted_(emitted),
       context_(CurrentMemoryContext),
       group_context_(new_context()),
+      scratch_(new_context()),
       members_(make_array<Member>(group_partitions)),
       scans_(make_array<PartitionScan>(group_partitions)),
-      finality_(scans_, within, clock.watermark) {}
+      rows_(layout.numbered_descriptor()),
+      finality_(scans_, within, state.watermark) {}
 
 void Matching::close() {
     if (count_ > 0)
         finish_group();
-    writer_.close();
+    rows_.close();
     failures_.close();
 }
 
 void Matching::add(TupleTableSlot* event) {
     if (!continues_partition(event)) {
-        if (count_ == group_partitions || (count_ > 0 && rows_->count() >= group_rows))
+        if (count_ == group_partitions || (count_ > 0 && rows_.count() >= group_rows))
             finish_group();
         in_context(group_context_, [&] { begin_partition(event); });
     }
@@ -71,10 +52,8 @@ bool Matching::continues_partition(TupleTableSlot* event) const {
 }
 
 void Matching::begin_partition(TupleTableSlot* event) {
-    if (count_ == 0)
-        rows_ = make<NamedRows>(numbered_->tts_tupleDescriptor);
     Member& member = members_[count_] = {layout_.view_query.partition.read(event, 0), 0, 0, {}};
-    PartitionScan& trial = scans_[count_++] = {};
+    PartitionScan& scan = scans_[count_++] = {};
     failures_.remove(member.key);
 
     PartitionState state;
@@ -85,18 +64,21 @@ void Matching::begin_partition(TupleTableSlot* event) {
         member.first_number = std::min(member.first_number, number);
         add_row(held, value_of(Int64GetDatum(location)));
     });
-    trial.start = shifted(state.next, -member.first_number);
+    scan.start = shifted(state.next, -member.first_number);
+    if (scan.start.row < 0 || scan.start.row > scan.rows)
+        raise_damaged(refresh_.view, Damage::to_state, "Rows that it was holding are missing.");
 }
 
 void Matching::add_row(TupleTableSlot* event, Value location) {
     const int width = layout_.event_width();
-    copy_columns(event, blank(numbered_), width);
-    set_column(numbered_, width + EventLayout::partition_number,
+    TupleTableSlot* numbered = rows_.new_row();
+    copy_columns(event, numbered, width);
+    set_column(numbered, width + EventLayout::partition_number,
                value_of(Int64GetDatum(count_ - 1)));
-    set_column(numbered_, width + EventLayout::row_number,
+    set_column(numbered, width + EventLayout::row_number,
                value_of(Int64GetDatum(scans_[count_ - 1].rows++)));
-    set_column(numbered_, width + EventLayout::location, location);
-    rows_->receive(numbered_);
+    set_column(numbered, width + EventLayout::location, location);
+    rows_.receive(numbered);
 }
 
 int64 Matching::number_in(TupleTableSlot* row, EventLayout::Numbering column) const {
@@ -105,69 +87,72 @@ int64 Matching::number_in(TupleTableSlot* row, EventLayout::Numbering column) co
 
 void Matching::finish_group() {
     if (plan_ == nullptr)
-        in_context(context_, [&] { plan_ = NamedRows::plan(layout_.matches_of_events()); });
+        in_context(context_, [&] { plan_ = plan_over_buffer(layout_.matches_of_events()); });
     in_scratch(group_context_, [&] {
-        if (match(*rows_, 0, count_) != nullptr)
-            match_singly();
-        rows_->for_each([&](TupleTableSlot* row) { keep_or_release(row); });
+        try_together_then_singly({&rows_, 0, count_});
+        rows_.for_each([&](TupleTableSlot* row) { keep_or_release(row); });
         for (int i = 0; i < count_; i++)
             save_state(i);
         refresh_.totals.partitions += count_;
-        refresh_.totals.rows_read += rows_->count();
-        rows_->close();
+        refresh_.totals.rows_read += rows_.count();
     });
+    rows_.renew();
     count_ = 0;
 }
 
-// `rows` are those of the members from `first` up to `end`. After an error they stay as they were.
-ErrorData* Matching::match(NamedRows& rows, int first, int end) {
+void Matching::run(MemberRows batch) {
+    old_mark_ = emitted_.mark();
+    old_emitted_ = state_.emitted;
     // This stays if the planner proves that the query returns nothing.
-    for (int i = first; i < end; i++)
+    for (int i = batch.first; i < batch.end; i++)
         scans_[i] = {scans_[i].rows, scans_[i].start, {scans_[i].rows}};
-
-    NamedRows matches(refresh_.row_descriptor);
-    Widener widener(output_, matches);
-    ErrorData* error = attempt([&] { rows.run(plan_, &finality_, widener); });
-    if (error == nullptr)
-        emit(matches);
-    matches.close();
-
-    for (int i = first; i < end; i++) {
-        PartitionScan& trial = scans_[i];
-        if (error != nullptr)
-            trial = {trial.rows, trial.start, trial.start};
-        members_[i].keep_from = error ? 0 : trial.end.row - finality_.footprint().behind;
-        refresh_.totals.skip_degradations += trial.skip_degradations;
-        refresh_.totals.degradation_kinds |= trial.degradation_kinds;
-    }
-    return error;
-}
-
-void Matching::match_singly() {
-    NamedRows* own = nullptr;
-    rows_->for_each([&](TupleTableSlot* row) {
-        const auto member = static_cast<int>(number_in(row, EventLayout::partition_number));
-        if (own == nullptr)
-            own = make<NamedRows>(numbered_->tts_tupleDescriptor);
-        own->receive(row);
-        if (own->count() < scans_[member].rows)
-            return;
-        if (const ErrorData* error = match(*own, member, member + 1)) {
-            failures_.add(Failure::of(members_[member].key, error));
-            members_[member].failed = true;
-        }
-        std::exchange(own, nullptr)->close();
-    });
+    const Observation observation{&finality_};
+    execute(plan_, *this, {.observation = &observation, .buffer = batch.rows});
 }
 
 // A final row never changes, so its key is just its number.
-void Matching::emit(NamedRows& matches) {
-    matches.for_each([&](TupleTableSlot* row) {
+void Matching::receive(TupleTableSlot* match) {
+    in_scratch(scratch_, [&] {
         const RowKey key = RowKey::from(0, 0, ++state_.emitted);
-        copy_columns(row, blank(output_), refresh_.row_descriptor->natts - row_key_columns);
-        key.store(output_);
-        writer_.insert(output_);
+        TupleTableSlot* row = emitted_.new_row();
+        widen_row(match, row);
+        key.store(row);
+        emitted_.receive(row);
     });
+}
+
+void Matching::keep(MemberRows batch) {
+    for (int i = batch.first; i < batch.end; i++) {
+        members_[i].keep_from = scans_[i].end.row - finality_.footprint().behind;
+        refresh_.totals.skip_degradations += scans_[i].skip_degradations;
+        refresh_.totals.degradation_kinds |= scans_[i].degradation_kinds;
+    }
+}
+
+// The members stay as they were.
+void Matching::discard(MemberRows batch) {
+    emitted_.roll_back_to(old_mark_);
+    state_.emitted = old_emitted_;
+    for (int i = batch.first; i < batch.end; i++)
+        scans_[i] = {scans_[i].rows, scans_[i].start, scans_[i].start};
+}
+
+void Matching::split(MemberRows batch) {
+    RowBuffer own(batch.rows->descriptor());
+    batch.rows->for_each([&](TupleTableSlot* row) {
+        const auto member = static_cast<int>(number_in(row, EventLayout::partition_number));
+        own.receive(row);
+        if (own.count() == scans_[member].rows) {
+            try_alone({&own, member, member + 1});
+            own.renew();
+        }
+    });
+    own.close();
+}
+
+void Matching::fail(MemberRows one, const ErrorData& error) {
+    failures_.add(Failure::of(members_[one.first].key, error));
+    members_[one.first].failed = true;
 }
 
 void Matching::keep_or_release(TupleTableSlot* row) {
@@ -187,9 +172,9 @@ void Matching::keep_or_release(TupleTableSlot* row) {
 
 void Matching::save_state(int member) {
     const Member& own = members_[member];
-    const PartitionScan& trial = scans_[member];
-    if (own.keep_from < trial.rows || (finality_.footprint().match_number && trial.end.matches > 0))
-        partitions_.put_state(own.key, {shifted(trial.end, own.first_number), own.opened});
+    const PartitionScan& scan = scans_[member];
+    if (own.keep_from < scan.rows || (finality_.footprint().match_number && scan.end.matches > 0))
+        partitions_.put_state(own.key, {shifted(scan.end, own.first_number), own.opened});
 }
 
 }  // namespace rowmatch::views

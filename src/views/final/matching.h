@@ -5,18 +5,26 @@
 // Then the events before each partition's next attempt, less its look-behind, are let go.
 #pragma once
 
+#include "views/access/attempt.h"
 #include "views/final/finality_check.h"
 #include "views/final/stores.h"
 #include "views/output/failures.h"
 #include "views/output/refresh_context.h"
-#include "views/query/named_rows.h"
 
 namespace rowmatch::views {
 
-class Matching {
+// The numbered events of a group's members, from `first` up to `end`.
+struct MemberRows {
+    RowBuffer* rows;
+    int first;
+    int end;
+};
+
+class Matching final : RowReceiver, BatchJob<MemberRows> {
   public:
+    // The matches go to `emitted`, as rows of the view.
     Matching(RefreshContext& refresh, const EventLayout& layout, Partitions& partitions,
-             WatermarkState& clock, Distance* within);
+             WatermarkState& state, Distance* within, RowBuffer& emitted);
     void close();
 
     // In the layout's order. An event with a NULL position only has its partition looked at.
@@ -37,9 +45,12 @@ class Matching {
     int64 number_in(TupleTableSlot* row, EventLayout::Numbering column) const;
 
     void finish_group();
-    ErrorData* match(NamedRows& rows, int first, int end);
-    void match_singly();
-    void emit(NamedRows& matches);
+    void run(MemberRows batch) override;
+    void receive(TupleTableSlot* match) override;
+    void keep(MemberRows batch) override;
+    void discard(MemberRows batch) override;
+    void split(MemberRows batch) override;
+    void fail(MemberRows one, const ErrorData& error) override;
     void keep_or_release(TupleTableSlot* row);
     void save_state(int member);
 
@@ -48,18 +59,19 @@ class Matching {
     Partitions& partitions_;
     WatermarkState& state_;
     FailureStore failures_;
-    ViewWriter writer_;
-    TupleTableSlot* numbered_;
-    TupleTableSlot* output_;
+    RowBuffer& emitted_;
+    int64 old_mark_ = 0;  // of that buffer, before the latest run
+    int64 old_emitted_ = 0;
     PlannedStmt* plan_ = nullptr;
     MemoryContext context_;
     MemoryContext group_context_;
+    MemoryContext scratch_;
 
     // The group.
     Member* members_;
     PartitionScan* scans_;
     int count_ = 0;
-    NamedRows* rows_ = nullptr;
+    RowBuffer rows_;
     FinalityCheck finality_;
 };
 

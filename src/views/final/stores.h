@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/match/progress.h"
-#include "views/access/table.h"
+#include "views/catalog/side_table.h"
 #include "views/query/event_layout.h"
 
 namespace rowmatch::views {
@@ -10,7 +10,9 @@ namespace rowmatch::views {
 // The most that the keys of an event may take, so that they fit the stores' indexes.
 inline constexpr Size max_key_bytes = 2200;
 
-void create_stores(const Matview& view, const EventLayout& layout);
+SideTable waiting_table(const EventLayout& layout);
+SideTable held_table(const EventLayout& layout);
+SideTable partitions_table(const EventLayout& layout);
 
 // The events at or past the watermark, by position.
 class Waiting {
@@ -40,7 +42,7 @@ class Waiting {
     void seek(int strategy, Value position);
 
     const EventLayout& layout_;
-    Table table_;
+    SideRelation table_;
     IndexCursor cursor_;
 };
 
@@ -78,23 +80,20 @@ class Partitions {
     void for_each_held(const Value* key, Visit visit) {
         seek(held_by_key_, key);
         while (TupleTableSlot* event = held_by_key_.next())
-            visit(event, DatumGetInt64(column_of(event, layout_.event_width()).datum),
-                  location_of(event));
+            visit(event, int8_in(event, layout_.event_width()), location_of(event));
     }
     void hold(TupleTableSlot* event, int64 number);
-    void release(int64 location);
+    void release(int64 location) { held_.remove(held_.fetch(pointer_to(location))); }
 
   private:
-    static int64 location_of(const TupleTableSlot* row);
     void seek(IndexCursor& cursor, const Value* key);
 
     const EventLayout& layout_;
-    Table states_;
-    Table held_;
+    SideRelation states_;
+    SideRelation held_;
     IndexCursor by_key_;
     IndexCursor by_age_;
     IndexCursor held_by_key_;
-    ScanKey keys_;
 };
 
 }  // namespace rowmatch::views

@@ -1,6 +1,6 @@
 #include "views/final/watermark_state.h"
 
-#include "views/access/role.h"
+#include "views/access/attempt.h"
 #include "views/access/trees.h"
 
 extern "C" {
@@ -13,15 +13,7 @@ extern "C" {
 namespace rowmatch::views {
 namespace {
 
-enum Column {
-    lateness_column,
-    max_ahead_column,
-    highest_column,
-    watermark_column,
-    requested_column,
-    late_rows_column,
-    emitted_column,
-};
+enum Column { highest_column, watermark_column, late_rows_column, emitted_column };
 
 Oid distance_type(Oid key) {
     if (key == FLOAT4OID)
@@ -44,30 +36,7 @@ const Const& evaluate(Node* expression) {
                                           -1, InvalidOid));
 }
 
-const char* text_in(TupleTableSlot* row, int column) {
-    const Value value = column_of(row, column);
-    return value.null ? nullptr : TextDatumGetCString(value.datum);
-}
-
-Value text_value(const char* text) {
-    return text ? value_of(CStringGetTextDatum(text)) : Value{};
-}
-
 }  // namespace
-
-Value parse_value(const char* text, Oid type) {
-    Oid input = InvalidOid;
-    Oid parameter = InvalidOid;
-    getTypeInputInfo(type, &input, &parameter);
-    return value_of(OidInputFunctionCall(input, pstrdup(text), parameter, -1));
-}
-
-char* value_text(Value value, Oid type) {
-    Oid output = InvalidOid;
-    bool varlena = false;
-    getTypeOutputInfo(type, &output, &varlena);
-    return OidOutputFunctionCall(output, value.datum);
-}
 
 Distance* Distance::parse(const char* option, const char* text, const KeyType& key) {
     const Oid type = distance_type(key.type);
@@ -111,7 +80,8 @@ Distance::Distance(const KeyType& key, Oid type, Datum length)
 }
 
 bool Distance::is_exceeded(Value base, Value position) {
-    return !DatumGetBool(FunctionCall5Coll(&in_range_, key_.collation, position.datum, base.datum,
+    return !base.null && !position.null &&
+           !DatumGetBool(FunctionCall5Coll(&in_range_, key_.collation, position.datum, base.datum,
                                            length_, BoolGetDatum(false), BoolGetDatum(true)));
 }
 
@@ -128,46 +98,36 @@ Value Distance::before(Value position) const {
     return !result.null && key_.compare(result, position) <= 0 ? result : Value{};
 }
 
-List* WatermarkState::columns(const ViewQuery& view_query) {
-    List* columns = add_column(add_column(NIL, "lateness", TEXTOID), "max_ahead", TEXTOID);
-    for (const char* name : {"highest", "watermark", "requested"})
+SideTable watermark_table(const ViewQuery& view_query) {
+    List* columns = NIL;
+    for (const char* name : {"highest", "watermark"})
         columns = add_column(columns, name, *view_query.position);
-    return add_column(add_column(columns, "late_rows", INT8OID), "emitted", INT8OID);
+    for (const char* name : {"late_rows", "emitted"})
+        columns = add_column(columns, name, INT8OID);
+    return {.name = "watermark", .columns = columns, .has_one_row = true};
 }
 
-WatermarkState* WatermarkState::read(const Matview& view) {
-    WatermarkState* clock = nullptr;
-    Table table(part_oid(view, Part::clock), AccessShareLock);
-    table.scan([&](TupleTableSlot* row) {
-        const auto position = [&](Column column) {
-            const FormData_pg_attribute* form = TupleDescAttr(table.descriptor(), column);
-            return copy_value(column_of(row, column), form->attbyval, form->attlen);
-        };
-        clock = make<WatermarkState>(WatermarkState{
-            text_in(row, lateness_column), text_in(row, max_ahead_column), position(highest_column),
-            position(watermark_column), position(requested_column),
-            DatumGetInt64(column_of(row, late_rows_column).datum),
-            DatumGetInt64(column_of(row, emitted_column).datum)});
-        return false;
+WatermarkState* WatermarkState::read(const Matview& view, const ViewQuery& view_query) {
+    const KeyType& type = *view_query.position;
+    WatermarkState* state = nullptr;
+    SideRelation table(view, watermark_table(view_query), AccessShareLock);
+    table.for_each([&](TupleTableSlot* row) {
+        state = make<WatermarkState>(WatermarkState{
+            type.copy(column_of(row, highest_column)), type.copy(column_of(row, watermark_column)),
+            int8_in(row, late_rows_column), int8_in(row, emitted_column)});
     });
     table.close();
-    return clock;
+    return state;
 }
 
-void WatermarkState::write(const Matview& view) const {
-    Table table(part_oid(view, Part::clock));
-    table.scan([&](TupleTableSlot* row) {
-        table.remove(row);
-        return true;
-    });
+void WatermarkState::write(const Matview& view, const ViewQuery& view_query) const {
+    SideRelation table(view, watermark_table(view_query));
     TupleTableSlot* row = table.new_row();
     int column = 0;
-    for (Value value : {text_value(lateness), text_value(max_ahead), highest, watermark, requested,
-                        value_of(Int64GetDatum(late_rows)), value_of(Int64GetDatum(emitted))})
+    for (Value value : {highest, watermark, int8_value(late_rows), int8_value(emitted)})
         set_column(row, column++, value);
-    table.insert(row);
+    table.replace_only_row(row);
     table.close();
-    CommandCounterIncrement();
 }
 
 }  // namespace rowmatch::views

@@ -1,8 +1,7 @@
-// A final view's watermark, with its options and counters: the one row of its part "clock".
+// A final view's watermark, with its counters: the one row of its side table "watermark".
 #pragma once
 
-#include "views/access/table.h"
-#include "views/catalog/matview.h"
+#include "views/catalog/side_table.h"
 #include "views/query/view_query.h"
 
 namespace rowmatch::views {
@@ -29,18 +28,15 @@ class Distance {
     FmgrInfo in_range_{};
 };
 
+SideTable watermark_table(const ViewQuery& view_query);
+
 struct WatermarkState {
-    static List* columns(const ViewQuery& view_query);
+    // Under the active snapshot. Null if the view was not populated then.
+    static WatermarkState* read(const Matview& view, const ViewQuery& view_query);
+    void write(const Matview& view, const ViewQuery& view_query) const;
 
-    // Under the active snapshot. Null if that is older than the view.
-    static WatermarkState* read(const Matview& view);
-    void write(const Matview& view) const;
-
-    const char* lateness = nullptr;
-    const char* max_ahead = nullptr;
     Value highest;    // of the positions that have counted
     Value watermark;  // NULL while no row is settled
-    Value requested;  // by advance_watermark, for the next refresh
     int64 late_rows = 0;
     int64 emitted = 0;
 };
@@ -50,8 +46,5 @@ inline void raise_to(Value* value, Value floor, const KeyType& type) {
     if (!floor.null && (value->null || type.compare(floor, *value) > 0))
         type.replace(value, floor);
 }
-
-Value parse_value(const char* text, Oid type);
-char* value_text(Value value, Oid type);
 
 }  // namespace rowmatch::views

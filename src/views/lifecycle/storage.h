@@ -1,31 +1,28 @@
-// Making and dropping a view's table and its parts.
+// Makes a view's side tables and triggers, and makes them again where they are damaged.
 #pragma once
 
-#include "views/catalog/matview.h"
-#include "views/query/view_query.h"
+#include "views/lifecycle/kinds.h"
 
 namespace rowmatch::views {
 
-// As the current role.
-Oid create_contents(RangeVar* name, const Query* query);
+// Waits for the sources' writers, which need the log in order to commit, and keeps new ones out.
+void keep_writers_out(const ViewKind& kind, const ViewQuery& view_query);
 
-// After the table is filled: building the index is faster than growing it.
-void add_primary_key(const Matview& view);
+// The rest switch to the view's owner themselves.
 
-// The caller has checked the privileges for these.
-Oid create_definition(const Matview& view, const Query* query);
-void create_side_tables(const Matview& view, const ViewQuery& view_query);
-void create_private_table(const Matview& view, Part part, List* columns);
-void create_triggers(const Matview& view, const ViewQuery& view_query);
+// For a view that has only its table so far.
+void create_storage(const Matview& view, const ViewOptions& options, const Query* definition);
+
+void create_guard(const Matview& view);
 
 // For the first consumer.
 void create_changelog(const Matview& view);
 
-// The extension's triggers must fire for replication too. ENABLE TRIGGER ALL, the usual sequel to
-// DISABLE TRIGGER ALL, makes them ordinary ones; this undoes that.
-void make_triggers_fire_always(Oid table, bool in_partitions);
+// Brings back lost triggers, and replaces each side table that is not as described by an empty one.
+// Returns whether the view's state is lost, so that it must be reset.
+bool mend_storage(const Matview& view);
 
-// Drops whatever is left of the view, and its catalog row.
-void drop_matview(const Matview& view);
+// Computes the view as a new one would be. Its consumers get the difference.
+void reset_matview(const Matview& view);
 
 }  // namespace rowmatch::views

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "views/access/role.h"
+#include "views/catalog/locks.h"
 
 extern "C" {
 #include "funcapi.h"
@@ -13,18 +14,6 @@ namespace rowmatch::views {
 namespace {
 
 enum RecordColumn { number_column, operation_column, addressee_column, first_data_column };
-
-// The objsubid in pg_locks, after those of upkeep.
-constexpr uint16 trim_lock = 2;
-
-Oid number_index(const Table& records) {
-    const Oid index = RelationGetPrimaryKeyIndex(records.relation(), false);
-    if (!OidIsValid(index))
-        ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-                errmsg("changelog \"%s\" has lost its primary key",
-                       RelationGetRelationName(records.relation())));
-    return index;
-}
 
 void seek_after(IndexCursor& cursor, int64 number) {
     ScanKeyData key;
@@ -38,21 +27,29 @@ int64 number_of(TupleTableSlot* record) {
 
 }  // namespace
 
-List* record_columns(List* view_columns) {
+SideTable changelog_table(const Matview& view) {
     List* columns = add_column(NIL, "seq", INT8OID, true);
     columns = add_column(columns, "op", CHAROID, true);
     columns = add_column(columns, "consumer", TEXTOID);
-    int number = 0;
-    for (ColumnDef* column : each<ColumnDef>(view_columns)) {
-        column->colname = psprintf("column_%d", ++number);
-        columns = lappend(columns, column);
+    Table contents(view.table, AccessShareLock);
+    for (int i = 0; i < contents.descriptor()->natts; i++) {
+        const FormData_pg_attribute* column = TupleDescAttr(contents.descriptor(), i);
+        columns = lappend(columns, makeColumnDef(psprintf("column_%d", i + 1), column->atttypid,
+                                                 column->atttypmod, column->attcollation));
     }
-    return columns;
+    contents.close();
+    return {"changelog", columns,
+            list_make1(make<SideIndex>(SideIndex{"pkey", list_make1(pstrdup("seq")), true}))};
+}
+
+List* changelog_tables(const Matview& view) {
+    if (!OidIsValid(find_side_relation(view, "consumers")) &&
+        !OidIsValid(find_side_relation(view, "changelog")))
+        return NIL;
+    return list_make2(make<SideTable>(changelog_table(view)), make<SideTable>(consumers_table()));
 }
 
 RecordWriter* RecordWriter::for_consumers(const Matview& view) {
-    if (!OidIsValid(find_part(view.id, Part::consumers)))
-        return nullptr;
     RecordWriter* writer = nullptr;
     with_latest_snapshot([&] {
         if (List* consumers = read_consumers(view))
@@ -64,14 +61,12 @@ RecordWriter* RecordWriter::for_consumers(const Matview& view) {
 // The active snapshot must be the one that `consumers` were read under: a record that it no longer
 // sees is then at or before one of their positions.
 RecordWriter::RecordWriter(const Matview& view, List* consumers, const char* addressee)
-    : table_(part_oid(view, Part::changelog)),
-      records_(tuplestore_begin_heap(false, false, work_mem)),
-      scratch_(new_context()) {
+    : table_(view, changelog_table(view)), records_(table_.descriptor()), scratch_(new_context()) {
     if (addressee != nullptr)
         addressee_ = value_of(CStringGetTextDatum(addressee));
     for (const Consumer* consumer : each<Consumer>(consumers))
         number_ = std::max(number_, consumer->position);
-    IndexCursor cursor(table_, number_index(table_));
+    IndexCursor cursor(table_, table_.index());
     seek_after(cursor, number_);
     if (TupleTableSlot* last = cursor.next(BackwardScanDirection))
         number_ = number_of(last);
@@ -89,21 +84,22 @@ void RecordWriter::add(Operation operation, TupleTableSlot* row) {
             set_column(record, first_data_column + i,
                        copy_value(column_of(row, i), column->attbyval, column->attlen));
         }
-        tuplestore_puttupleslot(records_, record);
+        records_.receive(record);
     });
 }
 
 void RecordWriter::close() {
     table_.insert_all(records_);
-    tuplestore_end(records_);
+    records_.close();
     table_.close();
     MemoryContextDelete(scratch_);
 }
 
 RecordReader::RecordReader(const Matview& view, const Consumer& consumer, LOCKMODE mode)
-    : consumer_(consumer),
-      table_(part_oid(view, Part::changelog), mode),
-      cursor_(table_, number_index(table_)),
+    : view_(view),
+      consumer_(consumer),
+      table_(view, changelog_table(view), mode),
+      cursor_(table_, table_.index()),
       number_(consumer.position) {
     seek_after(cursor_, number_);
 }
@@ -115,6 +111,8 @@ void RecordReader::close() {
 
 bool RecordReader::is_for_consumer() const {
     const Value addressee = column_of(record_, addressee_column);
+    if (addressee.null && consumer_.kind == StreamKind::append_only)
+        return operation_ == Operation::insert;  // a reset deletes rows
     if (addressee.null)
         return consumer_.kind != StreamKind::upsert || !opens_pair();
     char* name = TextDatumGetCString(addressee.datum);
@@ -145,13 +143,11 @@ const char* RecordReader::operation_name() const {
         case Operation::update_to:
             return consumer_.kind == StreamKind::upsert ? "insert" : "update_insert";
     }
-    elog(ERROR, "unrecognized changelog operation %d", static_cast<int>(operation_));
+    raise_damaged(view_, Damage::to_state, "Its changelog has a record of an unknown kind.");
 }
 
 Datum RecordReader::data(TupleDesc view_descriptor) const {
     const int count = view_descriptor->natts;
-    if (first_data_column + count != table_.descriptor()->natts)
-        elog(ERROR, "changelog does not have the columns of its view");
     slot_getallattrs(record_);
     bool* nulls = make_array<bool>(count);
     std::copy_n(record_->tts_isnull + first_data_column, count, nulls);
@@ -167,17 +163,15 @@ void RecordReader::release() {
 }
 
 void trim_records(const Matview& view) {
-    LOCKTAG tag;
-    SET_LOCKTAG_OBJECT(tag, MyDatabaseId, catalog_oid(), view.id, trim_lock);
-    if (LockAcquire(&tag, ExclusiveLock, false, true) == LOCKACQUIRE_NOT_AVAIL)
+    if (!try_lock_trimming(view))
         return;
     bool trimmed = false;
     with_latest_snapshot([&] {
         int64 passed = PG_INT64_MAX;
         for (const Consumer* consumer : each<Consumer>(read_consumers(view)))
             passed = std::min(passed, consumer->position);
-        Table records(part_oid(view, Part::changelog));
-        IndexCursor cursor(records, number_index(records));
+        SideRelation records(view, changelog_table(view));
+        IndexCursor cursor(records, records.index());
         ScanKeyData key;
         ScanKeyInit(&key, 1, BTLessEqualStrategyNumber, F_INT8LE, Int64GetDatum(passed));
         cursor.seek(&key, 1);
@@ -189,7 +183,7 @@ void trim_records(const Matview& view) {
         records.close();
     });
     if (!trimmed)
-        LockRelease(&tag, ExclusiveLock, false);
+        unlock_trimming(view);
 }
 
 }  // namespace rowmatch::views

@@ -2,7 +2,7 @@
 // from its own position and in its own kind. A new consumer's copy of the view's contents goes into
 // the same sequence, addressed to it alone.
 //
-// Records are written under the view's upkeep lock, which lasts until commit, so their numbers are
+// Records are written under the view's lock, which lasts until commit, so their numbers are
 // in commit order and no reader can pass one that is still to appear. Readers take no lock that a
 // writer needs.
 #pragma once
@@ -14,10 +14,12 @@ namespace rowmatch::views {
 // The values are stored.
 enum class Operation : char { insert = 'i', remove = 'd', update_from = 'o', update_to = 'n' };
 
-// `view_columns` are those of the view's table.
-List* record_columns(List* view_columns);
+SideTable changelog_table(const Matview& view);
 
-// The caller holds the upkeep lock. Open and close it in one subtransaction, and one at a time.
+// The changelog's tables, if the view has had a consumer.
+List* changelog_tables(const Matview& view);
+
+// The caller holds the view's lock. Open and close it in one subtransaction, and one at a time.
 class RecordWriter {
   public:
     // Null if the view has no consumer.
@@ -31,8 +33,8 @@ class RecordWriter {
     void add(Operation operation, TupleTableSlot* row);
 
   private:
-    Table table_;
-    Tuplestorestate* records_;
+    SideRelation table_;
+    RowBuffer records_;
     MemoryContext scratch_;
     Value addressee_;
     int64 number_ = 0;
@@ -59,8 +61,9 @@ class RecordReader {
   private:
     bool is_for_consumer() const;
 
+    const Matview& view_;
     const Consumer& consumer_;
-    Table table_;
+    SideRelation table_;
     IndexCursor cursor_;
     TupleTableSlot* record_ = nullptr;
     int64 number_;

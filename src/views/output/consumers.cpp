@@ -1,51 +1,41 @@
 #include "views/output/consumers.h"
 
-extern "C" {
-#include "catalog/indexing.h"
-}
+#include "views/access/role.h"
 
 namespace rowmatch::views {
 namespace {
 
-enum ConsumerColumn { name_column, kind_column, position_column };
-
-// The objsubid in pg_locks, after those of upkeep.
-constexpr uint16 consumer_lock = 3;
+enum Column { name_column, kind_column, position_column };
 
 template <class Change>
-void change_consumers(const Matview& view, const Consumer& consumer, Change change) {
-    Relation table = table_open(part_oid(view, Part::consumers), RowExclusiveLock);
-    const Datum values[] = {CStringGetTextDatum(consumer.name),
-                            CStringGetTextDatum(name_of(consumer.kind)),
-                            Int64GetDatum(consumer.position)};
-    const bool nulls[std::size(values)] = {};
-    change(table, heap_form_tuple(RelationGetDescr(table), const_cast<Datum*>(values),
-                                  const_cast<bool*>(nulls)));
-    table_close(table, NoLock);
+void change_consumers(const Matview& view, Change change) {
+    with_latest_snapshot([&] {
+        SideRelation table(view, consumers_table());
+        change(table);
+        table.close();
+    });
     CommandCounterIncrement();
 }
 
 }  // namespace
 
-List* Consumer::columns() {
+SideTable consumers_table() {
     List* columns = add_column(NIL, "consumer", TEXTOID, true);
-    columns = add_column(columns, "kind", TEXTOID, true);
-    return add_column(columns, "position", INT8OID, true);
+    columns = add_column(add_column(columns, "kind", TEXTOID, true), "position", INT8OID, true);
+    return {"consumers", columns,
+            list_make1(make<SideIndex>(SideIndex{"pkey", list_make1(pstrdup("consumer")), true}))};
 }
 
 List* read_consumers(const Matview& view) {
-    const Oid oid = find_part(view.id, Part::consumers);
-    if (!OidIsValid(oid))
+    if (!OidIsValid(find_side_relation(view, "consumers")))
         return NIL;
     List* consumers = NIL;
-    Table table(oid, AccessShareLock);
-    table.scan([&](TupleTableSlot* row) {
-        const Consumer consumer{
-            TextDatumGetCString(column_of(row, name_column).datum),
-            stream_kind_named(TextDatumGetCString(column_of(row, kind_column).datum)),
-            DatumGetInt64(column_of(row, position_column).datum), row->tts_tid};
+    SideRelation table(view, consumers_table(), AccessShareLock);
+    table.for_each([&](TupleTableSlot* row) {
+        const Consumer consumer{text_in(row, name_column),
+                                stream_kind_named(text_in(row, kind_column)),
+                                int8_in(row, position_column), location_of(row)};
         consumers = lappend(consumers, make<Consumer>(consumer));
-        return true;
     });
     table.close();
     return consumers;
@@ -59,27 +49,22 @@ Consumer* find_consumer(List* consumers, const char* name) {
     return nullptr;
 }
 
-void insert_consumer(const Matview& view, const Consumer& consumer) {
-    change_consumers(view, consumer,
-                     [](Relation table, HeapTuple row) { CatalogTupleInsert(table, row); });
-}
-
-void save_consumer(const Matview& view, Consumer& consumer) {
-    change_consumers(view, consumer, [&](Relation table, HeapTuple row) {
-        CatalogTupleUpdate(table, &consumer.row, row);
+void save_consumer(const Matview& view, const Consumer& consumer) {
+    change_consumers(view, [&](Table& table) {
+        TupleTableSlot* row = table.new_row();
+        set_column(row, name_column, text_value(consumer.name));
+        set_column(row, kind_column, text_value(name_of(consumer.kind)));
+        set_column(row, position_column, int8_value(consumer.position));
+        if (consumer.location == 0)
+            table.insert(row);
+        else
+            table.update(table.fetch(pointer_to(consumer.location)), row);
     });
 }
 
-void delete_consumer(const Matview& view, Consumer& consumer) {
-    change_consumers(view, consumer,
-                     [&](Relation table, HeapTuple) { CatalogTupleDelete(table, &consumer.row); });
-}
-
-void lock_consumer(const Matview& view, const char* name) {
-    Digest digest;
-    digest.add(name);
-    LockDatabaseObject(catalog_oid(), static_cast<Oid>(digest.hash(view.id)), consumer_lock,
-                       ExclusiveLock);
+void delete_consumer(const Matview& view, const Consumer& consumer) {
+    change_consumers(
+        view, [&](Table& table) { table.remove(table.fetch(pointer_to(consumer.location))); });
 }
 
 }  // namespace rowmatch::views

@@ -1,8 +1,7 @@
 // A view's consumers, and how far each has read.
 #pragma once
 
-#include "views/access/table.h"
-#include "views/catalog/matview.h"
+#include "views/catalog/side_table.h"
 #include "views/catalog/stream_kind.h"
 
 namespace rowmatch::views {
@@ -11,20 +10,17 @@ struct Consumer {
     const char* name;
     StreamKind kind;
     int64 position;  // it has consumed every record up to this number
-    ItemPointerData row{};
-
-    static List* columns();
+    int64 location = 0;
 };
+
+SideTable consumers_table();
 
 // Those that the active snapshot sees.
 List* read_consumers(const Matview& view);
 Consumer* find_consumer(List* consumers, const char* name);  // null if there is none
 
-void insert_consumer(const Matview& view, const Consumer& consumer);
-void save_consumer(const Matview& view, Consumer& consumer);
-void delete_consumer(const Matview& view, Consumer& consumer);
-
-// Waits for any other transaction that has read as this consumer.
-void lock_consumer(const Matview& view, const char* name);
+// As the view's owner. Saving inserts a consumer that has no location.
+void save_consumer(const Matview& view, const Consumer& consumer);
+void delete_consumer(const Matview& view, const Consumer& consumer);
 
 }  // namespace rowmatch::views

@@ -1,18 +1,22 @@
-// Compares whole results by sorting them.
+// Compares a view with a whole result, by sorting.
 #pragma once
 
 #include "views/access/sorter.h"
-#include "views/updates/generation.h"
+#include "views/output/view_writer.h"
 
 namespace rowmatch::views {
 
 // Sorts rows by a digest of their values, for a query whose rows have no other identity.
 class ValueSorter final : public RowReceiver {
   public:
-    explicit ValueSorter(TupleDesc row_descriptor);
+    // Its rows end with a RowKey. The digest is of the first `values` columns, and any others
+    // are carried along.
+    ValueSorter(TupleDesc descriptor, int values);
+    explicit ValueSorter(TupleDesc descriptor)
+        : ValueSorter(descriptor, descriptor->natts - row_key_columns) {}
     void close() { sorter_.close(); }
 
-    // For a row of the query, or of the view.
+    // The row need not have the key.
     void receive(TupleTableSlot* row) override;
 
     // Null at the end. The key of each row is its digest and its number among its duplicates.
@@ -20,6 +24,7 @@ class ValueSorter final : public RowReceiver {
 
   private:
     Sorter sorter_;
+    int values_;
     TupleTableSlot* row_;
     MemoryContext scratch_;
     Digest digest_;
@@ -44,20 +49,31 @@ void merge_by_key(Left& left, Right& right, Visit visit) {
     }
 }
 
-// Makes the view hold `rows`, and writes only the difference.
-template <class Rows>
-void replace_contents(RefreshContext& refresh, Rows& rows, const FailedPartitions& held) {
-    ViewWriter contents(refresh.view, refresh.totals);
-    merge_by_key(contents.in_key_order(), rows, [&](TupleTableSlot* old_row, TupleTableSlot* row) {
-        if (old_row == nullptr)
-            contents.insert(row);
-        else if (row != nullptr)
-            contents.update_if_different(old_row, row);
-        else if (!held.contains(RowKey::of(old_row)))
-            contents.remove(old_row);
-    });
-    contents.close();
-    see_own_writes();
+// Makes the view hold `rows`, which come in order of key, and writes only the difference. Any other
+// row is deleted unless `stays` says so of its key; that is asked in order too.
+template <class Rows, class Stays>
+void replace_contents(RefreshContext& refresh, Rows& rows, Stays stays) {
+    ViewWriter writer(refresh);
+    if (has_rows(refresh.view.table)) {
+        ViewReader reader(refresh.view);
+        merge_by_key(reader.in_key_order(), rows,
+                     [&](TupleTableSlot* old_row, TupleTableSlot* row) {
+                         if (old_row == nullptr)
+                             writer.insert(row);
+                         else if (row != nullptr)
+                             writer.update_if_different(old_row, row);
+                         else if (!stays(RowKey::of(old_row)))
+                             writer.remove(old_row);
+                     });
+        reader.close();
+    } else {
+        while (TupleTableSlot* row = rows.next())
+            writer.insert(row);
+    }
+    writer.write();
 }
+
+// Makes the view hold the values of `rows`. A row that it has already keeps its old key.
+void replace_contents_by_value(RefreshContext& refresh, RowBuffer& rows);
 
 }  // namespace rowmatch::views

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "views/updates/segments.h"
+#include "views/catalog/state.h"
 
 namespace rowmatch::views {
 
@@ -12,24 +12,24 @@ struct FailureStore::Entry {
     ItemPointerData row;
 };
 
-List* Failure::columns(const ViewQuery& view_query) {
+SideTable failures_table(const ViewQuery& view_query) {
     List* columns = add_column(NIL, "generation", INT8OID);
     columns = add_columns(columns, "partition", view_query.partition);
     for (const char* name : {"partition_key", "sqlstate", "message"})
         columns = add_column(columns, name, TEXTOID);
-    return columns;
+    return {"failures", columns};
 }
 
-Failure Failure::of(const Value* partition, const ErrorData* error) {
-    return {partition, pstrdup(unpack_sql_state(error->sqlerrcode)),
-            error->message ? error->message : ""};
+Failure Failure::of(const Value* partition, const ErrorData& error) {
+    return {partition, pstrdup(unpack_sql_state(error.sqlerrcode)),
+            error.message ? error.message : ""};
 }
 
 FailureStore::FailureStore(const Matview& view, const ViewQuery& view_query, int64 generation)
     : view_(view),
       view_query_(view_query),
       generation_(generation),
-      table_(part_oid(view, Part::failures)) {
+      table_(view, failures_table(view_query)) {
     table_.scan([&](TupleTableSlot* row) {
         if (generation_of(row) != generation)
             return true;
@@ -91,7 +91,7 @@ void FailureStore::add(const Failure& failure) {
 void FailureStore::add_keyless(const ErrorData& error) {
     if (std::exchange(has_keyless_, true))
         return;
-    const Failure failure = Failure::of(nullptr, &error);
+    const Failure failure = Failure::of(nullptr, error);
     insert(table_.new_row(), failure);
 
     ereport(WARNING,

@@ -2,8 +2,7 @@
 // with a NULL partition_key stands for the source rows that have no partition.
 #pragma once
 
-#include "views/access/table.h"
-#include "views/catalog/matview.h"
+#include "views/catalog/side_table.h"
 #include "views/query/view_query.h"
 
 namespace rowmatch::views {
@@ -13,12 +12,10 @@ struct Failure {
     const char* sqlstate;
     const char* message;
 
-    static List* columns(const ViewQuery& view_query);
-    static Failure of(const Value* partition, const ErrorData* error);
-
-    // The last columns of the table, which rowmatch.matview_errors shows.
-    static constexpr int text_columns = 3;
+    static Failure of(const Value* partition, const ErrorData& error);
 };
+
+SideTable failures_table(const ViewQuery& view_query);
 
 // One generation of failures, as they were when it was opened.
 class FailureStore {
@@ -48,7 +45,7 @@ class FailureStore {
     const Matview& view_;
     const ViewQuery& view_query_;
     int64 generation_;
-    Table table_;
+    SideRelation table_;
     List* entries_ = NIL;  // in partition order
     bool has_keyless_ = false;
 };

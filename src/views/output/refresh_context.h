@@ -1,24 +1,35 @@
-// One transaction's work on a view: the locks, the role, the settings and the snapshot.
+// One transaction's work on a view: the role, the settings, the locks on the sources and the
+// snapshot.
 #pragma once
 
 #include "views/access/role.h"
-#include "views/capture/sources.h"
-#include "views/output/view_writer.h"
+#include "views/output/contents.h"
+#include "views/output/view_kind.h"
 #include "views/query/plans.h"
 #include "views/query/stability.h"
 
 namespace rowmatch::views {
 
-struct RefreshTotals : WriteCounts {
+struct RefreshTotals {
     int64 partitions = 0;
     int64 rows_read = 0;
+    int64 inserted = 0;
+    int64 updated = 0;
+    int64 deleted = 0;
     int64 skip_degradations = 0;  // the change in their number
     uint8 degradation_kinds = 0;  // a bit for each that was met
 };
 
+enum class Purpose : uint8_t {
+    read,
+    write,
+    create,  // the table has no primary key yet
+    reset,   // the side tables may hold anything
+};
+
 struct RefreshContext {
-    // As the view's owner. Locks the sources, then takes the snapshot.
-    RefreshContext(Matview& matview, bool will_write);
+    // As the view's owner. Checks the storage, locks the sources, then takes the snapshot.
+    RefreshContext(const Matview& matview, const ViewKind& view_kind, Purpose work);
     void finish();
 
     // Starts again, on the sources as they are now.
@@ -27,55 +38,34 @@ struct RefreshContext {
     // Raises 40001 if the transaction's snapshot is older than DDL on the sources.
     void check_snapshot_covers_sources() const;
 
-    // With its ties broken.
-    Query* whole_query() const;
+    // Records that the view is up to date.
+    void save_refreshed();
 
-    Matview& view;
-    const bool writes;
-    const Query* stored = nullptr;
+    // For a view that captures changes.
+    Plans& plans();
+
+    const Matview& view;
+    const ViewKind& kind;
+    const Purpose purpose;
+    const ViewQuery& view_query;
+    ViewState state;
     TupleDesc row_descriptor = nullptr;  // of the view's table
-    ViewQuery* view_query = nullptr;
-    Sources sources;         // if the view is incremental
-    Plans* plans = nullptr;  // likewise
+    Sources sources;
     RefreshTotals totals;
 
   private:
     void take_snapshot();
+
+    MemoryContext context_;
+    Plans* plans_ = nullptr;
 };
-
-// Raises unless the table is a view that the current role owns.
-Matview& owned_matview(Oid table, LOCKMODE mode);
-
-// Also waits for any other upkeep of the view to commit.
-Matview& matview_to_change(Oid table, const char* command);
-
-// Keeps other rebuilds away, until the transaction ends or, if `for_session`, until an error or
-// unlock_rebuild. Raises if one is running.
-void lock_rebuild(const Matview& view, bool for_session);
-void unlock_rebuild(int32 id);
 
 template <class Function>
 void as_owner(const Matview& view, Function function) {
-    as_role(view.owner(), [&] {
-        apply_settings(view.settings);
+    as_role(view.owner, [&] {
+        apply_settings(view.options().settings);
         function();
     });
-}
-
-template <class Work>
-RefreshTotals with_refresh_context(Matview& view, bool writes, Work work) {
-    RefreshTotals totals;
-    MemoryContext context = new_context();
-    in_context(context, [&] {
-        as_owner(view, [&] {
-            RefreshContext refresh(view, writes);
-            work(refresh);
-            refresh.finish();
-            totals = refresh.totals;
-        });
-    });
-    MemoryContextDelete(context);
-    return totals;
 }
 
 }  // namespace rowmatch::views

@@ -1,209 +1,98 @@
 #include "views/output/view_writer.h"
 
 #include "views/output/changelog.h"
-#include "views/query/ties.h"
 
 extern "C" {
-#include "catalog/pg_inherits.h"
 #include "commands/async.h"
-#include "utils/fmgroids.h"
 }
 
 namespace rowmatch::views {
-namespace {
 
-bool has_columns(TupleDesc descriptor, List* columns) {
-    if (descriptor->natts != list_length(columns))
-        return false;
-    int i = 0;
-    for (const ColumnDef* column : each<ColumnDef>(columns)) {
-        const FormData_pg_attribute* actual = TupleDescAttr(descriptor, i++);
-        if (actual->attisdropped || actual->attgenerated != '\0' ||
-            actual->atttypid != column->typeName->typeOid ||
-            actual->atttypmod != column->typeName->typemod)
-            return false;
-    }
-    return true;
-}
-
-[[noreturn]] void raise_missing_key(const char* view) {
-    ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-            errmsg("materialized view \"%s\" has lost its primary key", view),
-            errhint("Add PRIMARY KEY (_partition, _match) to it."));
-}
-
-Oid primary_index(Relation table) {
-    const Oid index = RelationGetPrimaryKeyIndex(table, false);
-    const int last = RelationGetDescr(table)->natts;
-    if (!OidIsValid(index) ||
-        !equal(primary_key_columns(RelationGetRelid(table)), list_make2_int(last - 1, last)))
-        raise_missing_key(RelationGetRelationName(table));
-    return index;
-}
-
-}  // namespace
-
-List* add_row_key_columns(List* columns) {
-    return add_column(add_column(columns, "_partition", INT8OID, true), "_match", UUIDOID, true);
-}
-
-List* content_columns(const Query* query) {
-    List* columns = NIL;
-    for (const TargetEntry* output : each<TargetEntry>(query->targetList)) {
-        const Node* value = as_node(output->expr);
-        if (!output->resjunk)
-            columns = lappend(columns, makeColumnDef(output->resname, exprType(value),
-                                                     exprTypmod(value), exprCollation(value)));
-    }
-    return add_row_key_columns(columns);
-}
-
-void check_contents_layout(const Matview& view) {
-    List* columns = content_columns(stored_query(part_oid(view, Part::definition)));
-    Relation table = table_open(view.table, AccessShareLock);
-    if (table->rd_rel->relkind != RELKIND_RELATION ||
-        !has_columns(RelationGetDescr(table), columns))
-        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
-                errmsg("cannot change the columns of materialized view \"%s\"", view.name()),
-                errhint("Drop the view and create it with another query."));
-    if (!RelationIsPermanent(table))
-        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
-                errmsg("materialized view \"%s\" cannot be unlogged", view.name()));
-    if (has_superclass(view.table))
-        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
-                errmsg("materialized view \"%s\" cannot be a partition or an inheritance child",
-                       view.name()),
-                errdetail("It could be written through its parent."));
-    table_close(table, NoLock);
-}
-
-void check_primary_key(const Matview& view) {
-    Relation table = table_open(view.table, AccessShareLock);
-    primary_index(table);
-    table_close(table, NoLock);
-}
-
-void widen_row(TupleTableSlot* row, TupleTableSlot* wide) {
-    slot_getallattrs(row);
-    blank(wide);
-    for (int i = 0; i < wide->tts_tupleDescriptor->natts - row_key_columns; i++) {
-        Value value = column_of(row, i);
-        if (!value.null && TupleDescAttr(wide->tts_tupleDescriptor, i)->attlen == -1 &&
-            VARATT_IS_EXTERNAL(DatumGetPointer(value.datum)))
-            value = copy_value(value, false, -1);
-        set_column(wide, i, value);
-    }
-}
-
-bool same_values(TupleTableSlot* a, TupleTableSlot* b) {
-    slot_getallattrs(a);
-    slot_getallattrs(b);
-    for (int i = 0; i < a->tts_tupleDescriptor->natts - row_key_columns; i++) {
-        const FormData_pg_attribute* column = TupleDescAttr(a->tts_tupleDescriptor, i);
-        if (a->tts_isnull[i] != b->tts_isnull[i])
-            return false;
-        if (!a->tts_isnull[i] &&
-            !same_image(a->tts_values[i], b->tts_values[i], column->attbyval, column->attlen))
-            return false;
-    }
-    return true;
-}
-
-ViewWriter::ViewWriter(const Matview& view, WriteCounts& counts)
-    : counts_(counts),
-      table_(view.table),
-      cursor_(table_, primary_index(table_.relation())),
-      inserts_(tuplestore_begin_heap(false, false, work_mem)),
-      changelog_(RecordWriter::for_consumers(view)) {
-    ScanKeyInit(&keys_[0], 1, BTEqualStrategyNumber, F_INT8EQ, 0);
-    ScanKeyInit(&keys_[1], 2, BTEqualStrategyNumber, F_UUID_EQ, 0);
-}
-
-void ViewWriter::flush() {
-    if (changelog_ != nullptr) {
-        for_each_stored(inserts_, table_.descriptor(),
-                        [&](TupleTableSlot* row) { changelog_->add(Operation::insert, row); });
-        tuplestore_rescan(inserts_);
-    }
-    table_.insert_all(inserts_);
-    tuplestore_clear(inserts_);
-}
-
-void ViewWriter::close() {
-    cursor_.close();
-    flush();
-    tuplestore_end(inserts_);
-    if (changelog_ != nullptr)
-        changelog_->close();
-    if (changed_)
-        Async_Notify("rowmatch",
-                     OidOutputFunctionCall(F_REGCLASSOUT, RelationGetRelid(table_.relation())));
-    table_.close();
-}
-
-TupleTableSlot* ViewWriter::find(const RowKey& key) {
-    keys_[0].sk_argument = Int64GetDatum(key.partition);
-    keys_[1].sk_argument = UUIDPGetDatum(&key.match);
-    cursor_.seek(keys_, row_key_columns);
-    return cursor_.next();
-}
-
-TupleTableSlot* ViewWriter::find_ascending(const RowKey& key) {
-    const auto is_behind = [&] { return reached_ && RowKey::of(reached_).compare(key) < 0; };
-    const bool follows = seeking_ && key.partition == sought_.partition && sought_.compare(key) < 0;
-    if (follows && is_behind())
-        reached_ = cursor_.next();
-    if (!follows || is_behind()) {
-        lower_bound_ = key.match;
-        ScanKeyData keys[] = {keys_[0], {}};
-        keys[0].sk_argument = Int64GetDatum(key.partition);
-        ScanKeyInit(&keys[1], 2, BTGreaterEqualStrategyNumber, F_UUID_GE,
-                    UUIDPGetDatum(&lower_bound_));
-        cursor_.seek(keys, row_key_columns);
-        reached_ = cursor_.next();
-    }
-    seeking_ = true;
-    sought_ = key;
-    return reached_ && RowKey::of(reached_).compare(key) == 0 ? reached_ : nullptr;
-}
-
-void ViewWriter::insert(TupleTableSlot* row) {
-    tuplestore_puttupleslot(inserts_, row);
-    counts_.inserted++;
-    changed_ = true;
-}
+ViewWriter::ViewWriter(RefreshContext& refresh)
+    : refresh_(refresh),
+      own_inserts_(refresh.row_descriptor),
+      inserts_(&own_inserts_),
+      replacements_(descriptor_of(
+          add_column(content_columns(refresh.view_query.stored), "location", INT8OID))) {}
 
 void ViewWriter::update_if_different(TupleTableSlot* old_row, TupleTableSlot* row) {
     if (same_values(old_row, row))
         return;
-    if (changelog_ != nullptr) {
-        changelog_->add(Operation::update_from, old_row);
-        changelog_->add(Operation::update_to, row);
+    const int width = refresh_.row_descriptor->natts;
+    TupleTableSlot* replacement = replacements_.new_row();
+    copy_columns(row, replacement, width);
+    set_column(replacement, width, int8_value(location_of(old_row)));
+    replacements_.receive(replacement);
+}
+
+void ViewWriter::remove(int64 location) {
+    TupleTableSlot* replacement = replacements_.new_row();
+    set_column(replacement, refresh_.row_descriptor->natts, int8_value(location));
+    replacements_.receive(replacement);
+}
+
+void ViewWriter::roll_back_to(const Mark& mark) {
+    inserts_->roll_back_to(mark.inserts);
+    replacements_.roll_back_to(mark.replacements);
+}
+
+void ViewWriter::write_replacements(Table& table, RecordWriter* changelog) {
+    const int width = refresh_.row_descriptor->natts;
+    const auto is_update = [&](TupleTableSlot* change) {
+        return !column_of(change, width - 1).null;
+    };
+    const auto old_row = [&](TupleTableSlot* change) {
+        return table.fetch(pointer_to(int8_in(change, width)));
+    };
+    const auto new_row = [&](TupleTableSlot* change) {
+        TupleTableSlot* row = table.new_row();
+        copy_columns(change, row, width);
+        return row;
+    };
+
+    int64 updates = 0;
+    replacements_.for_each([&](TupleTableSlot* change) {
+        if (changelog != nullptr && is_update(change)) {
+            changelog->add(Operation::update_from, old_row(change));
+            changelog->add(Operation::update_to, new_row(change));
+        } else if (changelog != nullptr) {
+            changelog->add(Operation::remove, old_row(change));
+        }
+        if (is_update(change))
+            updates++;
+        else
+            table.remove(old_row(change));
+    });
+    if (updates > 0) {
+        replacements_.for_each([&](TupleTableSlot* change) {
+            if (is_update(change))
+                table.update(old_row(change), new_row(change));
+        });
     }
-    table_.update(old_row, ExecCopySlot(table_.new_row(), row));
-    counts_.updated++;
-    changed_ = true;
+    refresh_.totals.updated += updates;
+    refresh_.totals.deleted += replacements_.count() - updates;
 }
 
-void ViewWriter::put(TupleTableSlot* row) {
-    const RowKey key = RowKey::of(row);
-    if (TupleTableSlot* old_row = find(key))
-        update_if_different(old_row, row);
-    else
-        insert(row);
-}
-
-void ViewWriter::remove(TupleTableSlot* old_row) {
-    if (changelog_ != nullptr)
-        changelog_->add(Operation::remove, old_row);
-    table_.remove(old_row);
-    counts_.deleted++;
-    changed_ = true;
-}
-
-IndexCursor& ViewWriter::in_key_order() {
-    cursor_.seek(nullptr, 0);
-    return cursor_;
+void ViewWriter::write() {
+    if (inserts_->count() > 0 || replacements_.count() > 0) {
+        const Matview& view = refresh_.view;
+        Table table(view.table);
+        RecordWriter* changelog = RecordWriter::for_consumers(view);
+        write_replacements(table, changelog);
+        table.insert_all(*inserts_);
+        refresh_.totals.inserted += inserts_->count();
+        if (changelog != nullptr) {
+            inserts_->for_each(
+                [&](TupleTableSlot* row) { changelog->add(Operation::insert, row); });
+            changelog->close();
+        }
+        if (refresh_.purpose != Purpose::create)
+            Async_Notify("rowmatch", OidOutputFunctionCall(F_REGCLASSOUT, view.table));
+        table.close();
+        see_own_writes();
+    }
+    own_inserts_.close();
+    replacements_.close();
 }
 
 }  // namespace rowmatch::views

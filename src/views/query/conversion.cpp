@@ -1,7 +1,7 @@
 #include "views/query/conversion.h"
 
 #include "views/access/trees.h"
-#include "views/catalog/matview.h"
+#include "views/catalog/extension.h"
 
 namespace rowmatch::views {
 namespace {
@@ -73,7 +73,8 @@ bool converts_upserts(const Query* query) {
         if (!IsA(node, FuncExpr))
             return false;
         const Oid function = castNode(FuncExpr, node)->funcid;
-        return function >= FirstNormalObjectId && get_func_namespace(function) == schema_oid() &&
+        return function >= FirstNormalObjectId &&
+               get_func_namespace(function) == extension_schema() &&
                strcmp(get_func_name(function), "_is_upsert") == 0;
     });
 }

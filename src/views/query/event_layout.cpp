@@ -1,13 +1,15 @@
 #include "views/query/event_layout.h"
 
+#include "views/access/table.h"
 #include "views/access/trees.h"
-#include "views/query/named_rows.h"
+#include "views/query/executor.h"
 
 extern "C" {
 #include "catalog/pg_operator.h"
+#include "optimizer/tlist.h"
 #include "parser/parse_clause.h"
 #include "parser/parse_oper.h"
-#include "utils/typcache.h"
+#include "parser/parse_relation.h"
 }
 
 namespace rowmatch::views {
@@ -34,7 +36,7 @@ int index_of(const List* values, const Var* column) {
     return -1;
 }
 
-// In the input's order, which a dump keeps.
+// In the input's order.
 List* columns_read(Query* query, bool with_filter) {
     List* columns = NIL;
     for_each_column(query, with_filter, [&](Var* column) {
@@ -94,13 +96,88 @@ List* add_value_column(List* columns, const char* name, const Node* value, bool 
     return lappend(columns, makeColumnDef(name, type, stored ? -1 : exprTypmod(value), collation));
 }
 
-// Has `query` read NamedRows, in which `values` stand from `first_column` on.
-void redirect(Query* query, TupleDesc descriptor, const List* values, int first_column) {
+// Puts a subquery that gives `values` between `query` and its input. It takes the filter along if
+// `with_filter`.
+void insert_subquery(Query* query, const char* alias, List* values, List* names, bool with_filter) {
+    Query* inner = copyObject(query);
+    inner->targetList = inner->windowClause = NIL;
+    inner->hasWindowFuncs = false;
+    for (Expr* value : each<Expr>(values)) {
+        const int index = list_length(inner->targetList);
+        inner->targetList =
+            lappend(inner->targetList,
+                    makeTargetEntry(copyObject(value), static_cast<AttrNumber>(index + 1),
+                                    static_cast<char*>(list_nth(names, index)), false));
+    }
+    (with_filter ? query : inner)->jointree->quals = nullptr;
+
+    values = copyObject(values);  // they may be among the Vars that change
     for_each_column(query, true, [&](Var* column) {
         column->varattno = column->varattnosyn =
-            static_cast<AttrNumber>(first_column + index_of(values, column) + 1);
+            static_cast<AttrNumber>(index_of(values, column) + 1);
     });
-    lfirst(list_nth_cell(query->rtable, only_input(query) - 1)) = NamedRows::entry(descriptor);
+    lfirst(list_nth_cell(query->rtable, only_input(query) - 1)) =
+        addRangeTableEntryForSubquery(make_parsestate(nullptr), inner, makeAlias(alias, NIL), false,
+                                      true)
+            ->p_rte;
+}
+
+Query* subquery_of(const Query* query) {
+    return rt_fetch(only_input(query), query->rtable)->subquery;
+}
+
+List* window_keys(const Query* clause) {
+    return list_concat_copy(window_of(clause)->partitionClause, window_of(clause)->orderClause);
+}
+
+// Returns its reference, for a SortGroupClause.
+Index add_key_entry(Query* clause, Var* value) {
+    TargetEntry* entry = makeTargetEntry(
+        reinterpret_cast<Expr*>(value),
+        static_cast<AttrNumber>(list_length(clause->targetList) + 1), nullptr, true);
+    clause->targetList = lappend(clause->targetList, entry);
+    return assignSortGroupRef(entry, clause->targetList);
+}
+
+void insert_events(Query* clause) {
+    List* keys = window_keys(clause);
+    List* values = get_sortgrouplist_exprs(keys, clause->targetList);
+    for (Var* column : each<Var>(columns_read(clause, false))) {
+        if (index_of(values, column) < 0)
+            values = lappend(values, column);
+    }
+    List* names = NIL;
+    while (list_length(names) < list_length(values))
+        names = lappend(names, psprintf("value_%d", list_length(names) + 1));
+    insert_subquery(clause, "events", values, names, true);
+
+    while (llast_node(TargetEntry, clause->targetList)->resjunk)
+        clause->targetList = list_delete_last(clause->targetList);
+    for (TargetEntry* output : each<TargetEntry>(clause->targetList))
+        output->ressortgroupref = 0;
+    for (int i = 0; i < list_length(keys); i++) {
+        auto* value = list_nth_node(TargetEntry, subquery_of(clause)->targetList, i);
+        list_nth_node(SortGroupClause, keys, i)->tleSortGroupRef =
+            add_key_entry(clause, makeVarFromTargetEntry(only_input(clause), value));
+    }
+}
+
+void insert_source_columns(Query* reader) {
+    const RangeTblEntry* table = rt_fetch(only_input(reader), reader->rtable);
+    List* columns = columns_read(reader, true);
+    check_stored(table->relid, columns);
+    List* names = NIL;
+    for (const Var* column : each<Var>(columns))
+        names = lappend(names, get_attname(table->relid, column->varattno, false));
+    insert_subquery(reader, table->eref->aliasname, columns, names, false);
+}
+
+bool is_column(Node* value) {
+    return IsA(value, Var) && castNode(Var, value)->varattno > 0;
+}
+
+void read_buffer(Query* query, TupleDesc descriptor) {
+    lfirst(list_nth_cell(query->rtable, only_input(query) - 1)) = buffer_entry(descriptor);
 }
 
 Var* input_column(const Query* query, TupleDesc descriptor, int column) {
@@ -110,12 +187,8 @@ Var* input_column(const Query* query, TupleDesc descriptor, int column) {
 }
 
 SortGroupClause* add_key(Query* clause, Var* value) {
-    TargetEntry* entry = makeTargetEntry(
-        reinterpret_cast<Expr*>(value),
-        static_cast<AttrNumber>(list_length(clause->targetList) + 1), nullptr, true);
-    clause->targetList = lappend(clause->targetList, entry);
     SortGroupClause* key = makeNode(SortGroupClause);
-    key->tleSortGroupRef = assignSortGroupRef(entry, clause->targetList);
+    key->tleSortGroupRef = add_key_entry(clause, value);
     get_sort_group_operators(value->vartype, true, true, false, &key->sortop, &key->eqop, nullptr,
                              &key->hashable);
     return key;
@@ -123,43 +196,66 @@ SortGroupClause* add_key(Query* clause, Var* value) {
 
 }  // namespace
 
-EventLayout::EventLayout(const ViewQuery& analyzed) : view_query(analyzed), query_(analyzed.query) {
-    Query* clause = find_clause(query_);
-    const WindowClause* window = window_of(clause);
-    List* keys = list_concat_copy(window->partitionClause, window->orderClause);
-    order_.types = make_array<KeyType*>(list_length(keys));
-    for (SortGroupClause* key : each<SortGroupClause>(keys)) {
-        Node* value = key_expression(clause, key);
-        const Oid less = lookup_type_cache(getBaseType(exprType(value)), TYPECACHE_LT_OPR)->lt_opr;
-        order_.types[order_.count++] = make<KeyType>(exprType(value), exprCollation(value),
-                                                     key->sortop != less, key->nulls_first);
-        values_ = lappend(values_, value);
-    }
-    for (Var* column : each<Var>(columns_read(clause, false))) {
-        if (index_of(values_, column) < 0)
-            values_ = lappend(values_, column);
-    }
+Query* with_event_layout(const ViewQuery& view_query) {
+    Query* query = copyObject(view_query.query);
+    Query* clause = find_clause(query);
+    insert_events(clause);
+    prune_input(subquery_of(clause));
+    for (Query* reader : each<Query>(branch_readers(clause)))
+        insert_source_columns(reader);
 
-    Query* events = events_of_sources();
-    prune_input(events);
-    for (Query* reader : each<Query>(branch_readers(events))) {
-        List* columns = columns_read(reader, true);
-        check_stored(rt_fetch(only_input(reader), reader->rtable)->relid, columns);
-        sources_ = lappend(sources_, columns);
-    }
+    // What was a WITH query needs an alias in order to be dumped.
+    find_node(as_node(query), [](Node* node, int) {
+        auto* entry = IsA(node, RangeTblEntry) ? castNode(RangeTblEntry, node) : nullptr;
+        if (entry != nullptr && entry->rtekind == RTE_SUBQUERY && entry->alias == nullptr)
+            entry->alias = copyObject(entry->eref);
+        return false;
+    });
+    return query;
 }
 
-BranchLayout EventLayout::branch(int number) const {
-    BranchLayout layout{number, 1, static_cast<List*>(list_nth(sources_, number))};
-    for (int i = 0; i < number; i++)
-        layout.first_column += list_length(static_cast<List*>(list_nth(sources_, i)));
-    return layout;
+bool has_event_layout(const ViewQuery& view_query) {
+    Query* clause = find_clause(view_query.query);
+    const Query* events = subquery_of(clause);
+    bool fits = view_query.ordered && events != nullptr && events->setOperations == nullptr &&
+                clause->jointree->quals == nullptr;
+    for_each_column(clause, false, [&](Var* column) { fits &= column->varattno > 0; });
+    AttrNumber number = 0;
+    for (SortGroupClause* key : each<SortGroupClause>(window_keys(clause))) {
+        Node* value = key_expression(clause, key);
+        fits &= IsA(value, Var) && castNode(Var, value)->varattno == ++number;
+    }
+    for (const Query* reader : each<Query>(branch_readers(clause))) {
+        fits &= reader->jointree->quals == nullptr;
+        for (const TargetEntry* output : each<TargetEntry>(reader->targetList))
+            fits &= is_column(as_node(output->expr));
+    }
+    return fits;
+}
+
+EventLayout::EventLayout(const ViewQuery& analyzed) : view_query(analyzed) {
+    Query* clause = find_clause(view_query.query);
+    events_ = subquery_of(clause);
+    readers_ = branch_readers(events_);
+    for (SortGroupClause* key : each<SortGroupClause>(window_keys(clause)))
+        order_ = order_.followed_by(make<KeyType>(key_expression(clause, key), *key));
+}
+
+List* EventLayout::source_columns(int branch) const {
+    return get_tlist_exprs(list_nth_node(Query, readers_, branch)->targetList, true);
+}
+
+int EventLayout::first_log_column(int branch) const {
+    int column = 1;
+    for (int i = 0; i < branch; i++)
+        column += list_length(list_nth_node(Query, readers_, i)->targetList);
+    return column;
 }
 
 List* EventLayout::log_columns(bool stored) const {
     List* columns = add_column(NIL, "branch", INT4OID);
-    for (const List* source : each<List>(sources_)) {
-        for (const Node* column : each<Node>(source))
+    for (int branch = 0; branch < list_length(readers_); branch++) {
+        for (const Node* column : each<Node>(source_columns(branch)))
             columns = add_value_column(columns, psprintf("value_%d", list_length(columns)), column,
                                        stored);
     }
@@ -168,9 +264,9 @@ List* EventLayout::log_columns(bool stored) const {
 
 List* EventLayout::event_columns(bool stored) const {
     List* columns = NIL;
-    for (const Node* value : each<Node>(values_))
-        columns = add_value_column(columns, psprintf("value_%d", list_length(columns) + 1), value,
-                                   stored);
+    for (const TargetEntry* value : each<TargetEntry>(events_->targetList))
+        columns = add_value_column(columns, psprintf("value_%d", value->resno),
+                                   as_node(value->expr), stored);
     return columns;
 }
 
@@ -182,15 +278,7 @@ TupleDesc EventLayout::numbered_descriptor() const {
 }
 
 Query* EventLayout::events_of_sources() const {
-    Query* query = copyObject(find_clause(query_));
-    query->targetList = NIL;
-    for (Expr* value : each<Expr>(values_)) {
-        const auto number = static_cast<AttrNumber>(list_length(query->targetList) + 1);
-        query->targetList = lappend(
-            query->targetList, makeTargetEntry(copyObject(value), number, pstrdup("value"), false));
-    }
-    query->windowClause = NIL;
-    query->hasWindowFuncs = false;
+    Query* query = copyObject(events_);
     query->canSetTag = true;
     return query;
 }
@@ -198,26 +286,25 @@ Query* EventLayout::events_of_sources() const {
 Query* EventLayout::events_of_log() const {
     Query* query = events_of_sources();
     TupleDesc descriptor = descriptor_of(log_columns(false));
-    int number = 0;
-    prune_input(query);
+    int branch = 0;
     for (Query* reader : each<Query>(branch_readers(query))) {
-        const BranchLayout layout = branch(number++);
-        redirect(reader, descriptor, layout.sources, layout.first_column);
-        Const* wanted = int4_const(layout.branch);
-        Expr* test = make_opclause(Int4EqualOperator, BOOLOID, false,
-                                   reinterpret_cast<Expr*>(input_column(reader, descriptor, 0)),
-                                   reinterpret_cast<Expr*>(wanted), InvalidOid, InvalidOid);
-        reader->jointree->quals = make_and_qual(as_node(test), reader->jointree->quals);
+        read_buffer(reader, descriptor);
+        int column = first_log_column(branch);
+        for (TargetEntry* output : each<TargetEntry>(reader->targetList))
+            output->expr = reinterpret_cast<Expr*>(input_column(reader, descriptor, column++));
+        reader->jointree->quals = as_node(
+            make_opclause(Int4EqualOperator, BOOLOID, false,
+                          reinterpret_cast<Expr*>(input_column(reader, descriptor, 0)),
+                          reinterpret_cast<Expr*>(int4_const(branch++)), InvalidOid, InvalidOid));
     }
     return query;
 }
 
 Query* EventLayout::matches_of_events() const {
-    Query* query = copyObject(query_);
+    Query* query = copyObject(view_query.query);
     Query* clause = find_clause(query);
     TupleDesc descriptor = numbered_descriptor();
-    clause->jointree->quals = nullptr;
-    redirect(clause, descriptor, values_, 0);
+    read_buffer(clause, descriptor);
 
     const auto key = [&](int column) {
         return add_key(clause, input_column(clause, descriptor, column));

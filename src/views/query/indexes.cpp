@@ -1,6 +1,6 @@
 #include "views/query/indexes.h"
 
-#include "views/access/role.h"
+#include "views/access/objects.h"
 #include "views/access/trees.h"
 
 extern "C" {

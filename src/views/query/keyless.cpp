@@ -2,9 +2,9 @@
 // errors. The columns are those that the log holds.
 #include "views/query/keyless.h"
 
-#include "views/access/role.h"
+#include "views/access/attempt.h"
 #include "views/access/trees.h"
-#include "views/capture/log.h"
+#include "views/catalog/extension.h"
 
 extern "C" {
 #include "catalog/pg_proc.h"
@@ -20,7 +20,7 @@ Oid has_key_function() {
     const Oid types[] = {INT4OID, INT4OID, ANYOID};
     return GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid, CStringGetDatum("_has_key"),
                            PointerGetDatum(buildoidvector(types, std::size(types))),
-                           ObjectIdGetDatum(schema_oid()));
+                           ObjectIdGetDatum(extension_schema()));
 }
 
 [[noreturn]] void refuse_call() {
@@ -46,23 +46,22 @@ class KeyTest {
 
 KeyTest::KeyTest(FunctionCallInfo fcinfo) {
     const Matview* view = PG_ARGISNULL(0) ? nullptr : find_matview_by_id(PG_GETARG_INT32(0));
-    if (view == nullptr || PG_ARGISNULL(1) || !view->incremental || view->owner() != GetUserId() ||
+    if (view == nullptr || PG_ARGISNULL(1) || view->owner != GetUserId() ||
         !InSecurityRestrictedOperation())
         refuse_call();
-    const Oid definition = part_oid(*view, Part::definition);
-    const ViewQuery& view_query = *analyze_view_query(stored_query(definition), definition);
+    const ViewQuery& view_query = query_of(*view);
     const int number = PG_GETARG_INT32(1);
     if (view_query.obstacle != nullptr || number < 0 || number >= list_length(view_query.branches))
         refuse_call();
 
-    columns_ = branch_layout(view_query, number).sources;
+    const Branch* branch = &view_query.branch(number);
+    columns_ = branch->key_columns();
     int argument = leading_arguments;
     for (const Var* column : each<Var>(columns_)) {
         if (get_fn_expr_argtype(fcinfo->flinfo, argument++) != column->vartype)
             refuse_call();
     }
 
-    const auto* branch = static_cast<Branch*>(list_nth(view_query.branches, number));
     for (Expr* key : each<Expr>(branch->partition_keys))
         keys_ = lappend(keys_, expression_planner(key));
     Relation table = table_open(branch->table, AccessShareLock);
@@ -104,7 +103,7 @@ bool KeyTest::passes(FunctionCallInfo fcinfo) {
 
 Node* has_key_test(int32 view, const ViewQuery& view_query, int branch) {
     List* arguments = list_concat(list_make2(int4_const(view), int4_const(branch)),
-                                  copyObject(branch_layout(view_query, branch).sources));
+                                  copyObject(view_query.branch(branch).key_columns()));
     return as_node(makeFuncExpr(has_key_function(), BOOLOID, arguments, InvalidOid, InvalidOid,
                                 COERCE_EXPLICIT_CALL));
 }

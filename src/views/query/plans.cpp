@@ -1,5 +1,6 @@
 #include "views/query/plans.h"
 
+#include "views/access/attempt.h"
 #include "views/access/role.h"
 #include "views/access/trees.h"
 #include "views/query/indexes.h"
@@ -8,47 +9,11 @@
 
 extern "C" {
 #include "parser/parse_clause.h"
-#include "rewrite/rewriteHandler.h"
 #include "rewrite/rewriteManip.h"
-#include "tcop/tcopprot.h"
 }
 
 namespace rowmatch::views {
 namespace {
-
-constexpr const char* source_text = "upkeep of a rowmatch materialized view";
-
-PlannedStmt* plan_query(Query* query) {
-    AcquireRewriteLocks(query, true, false);
-    // Without CURSOR_OPT_PARALLEL_OK: an observed scan cannot be parallel.
-    return pg_plan_query(linitial_node(Query, QueryRewrite(query)), source_text, 0, nullptr);
-}
-
-struct Destination {
-    DestReceiver base;
-    RowReceiver* receiver;
-};
-
-// Returns how many skips degraded unobserved.
-int64 execute(PlannedStmt* plan, ParamListInfo parameters, const Observation* observation,
-              RowReceiver& receiver) {
-    Destination destination{*None_Receiver, &receiver};
-    destination.base.receiveSlot = [](TupleTableSlot* row, DestReceiver* self) {
-        reinterpret_cast<Destination*>(self)->receiver->receive(row);
-        return true;
-    };
-    QueryDesc* query = CreateQueryDesc(plan, source_text, GetActiveSnapshot(), InvalidSnapshot,
-                                       &destination.base, parameters, nullptr, 0);
-    ExecutorStart(query, 0);
-    if (observation != nullptr)
-        observe_scan(query->planstate, *observation);
-    run_executor_to_end(query);
-    ExecutorFinish(query);
-    const int64 degradations = count_degradations(query->planstate);
-    ExecutorEnd(query);
-    FreeQueryDesc(query);
-    return degradations;
-}
 
 Expr* as_operand(Node* value, const KeyType& type) {
     const Oid wanted =
@@ -136,10 +101,6 @@ struct AnyRow final : RowReceiver {
 };
 
 }  // namespace
-
-int64 run_query(Query* query, RowReceiver& receiver) {
-    return execute(plan_query(query), nullptr, nullptr, receiver);
-}
 
 struct Plans::Form {
     Purpose purpose;
@@ -298,7 +259,7 @@ void Plans::run(Purpose purpose, const Slice& slice, Bound bound, const Observat
         parameters->params[i] = {key.datum, key.null, 0, view_query_.partition[i].type};
     }
     parameters->params[count] = {slice.from.datum, slice.from.null, 0, view_query_.position->type};
-    execute(chosen, parameters, observation, receiver);
+    execute(chosen, receiver, {.parameters = parameters, .observation = observation});
     pfree(parameters);
 }
 

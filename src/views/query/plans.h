@@ -2,12 +2,8 @@
 // planned once.
 #pragma once
 
-#include "pg/scan/observer.h"
+#include "views/query/executor.h"
 #include "views/query/view_query.h"
-
-extern "C" {
-#include "utils/tuplestore.h"
-}
 
 namespace rowmatch::views {
 
@@ -20,18 +16,6 @@ struct Slice {
 
     int key_count() const { return equal + static_cast<int>(next != 0); }
 };
-
-class RowReceiver {
-  public:
-    virtual void receive(TupleTableSlot* row) = 0;
-
-  protected:
-    ~RowReceiver() = default;
-};
-
-// Plans and runs a query that is not yet rewritten, under the active snapshot. Returns how
-// many skips degraded.
-int64 run_query(Query* query, RowReceiver& receiver);
 
 class Plans {
   public:

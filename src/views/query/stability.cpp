@@ -140,12 +140,6 @@ const char* instability(Node* tree) {
     return reason;
 }
 
-bool reads_owner_name(Query* query) {
-    return find_node(as_node(query), [](Node* node, int) {
-        return IsA(node, SQLValueFunction) && is_owner_name(castNode(SQLValueFunction, node));
-    });
-}
-
 List* settings_to_fix() {
     List* settings = list_make1(psprintf("search_path=%s", resolved_search_path()));
     for (const char* name : fixed_settings)

@@ -8,8 +8,6 @@ namespace rowmatch::views {
 // A sentence about the first thing in `tree` that can change by itself, or null.
 const char* instability(Node* tree);
 
-bool reads_owner_name(Query* query);
-
 // The present values of the settings that change results, as C strings "name=value".
 List* settings_to_fix();
 

@@ -1,5 +1,6 @@
 #include "views/query/ties.h"
 
+#include "views/access/table.h"
 #include "views/access/trees.h"
 
 extern "C" {
@@ -25,7 +26,13 @@ Node* as_text(Node* value) {
     cast->resultcollid = C_COLLATION_OID;
     cast->coerceformat = COERCE_EXPLICIT_CAST;
     cast->location = -1;
-    return as_node(cast);
+
+    // Spelt out, so that a stored query keeps it through a dump.
+    CollateExpr* collated = makeNode(CollateExpr);
+    collated->arg = reinterpret_cast<Expr*>(cast);
+    collated->collOid = C_COLLATION_OID;
+    collated->location = -1;
+    return as_node(collated);
 }
 
 bool tells_values_apart(Node* value) {
@@ -176,26 +183,6 @@ bool reads_whole_subquery_row(Query* clause) {
 }
 
 }  // namespace
-
-List* primary_key_columns(Oid table) {
-    Relation relation = table_open(table, AccessShareLock);
-    List* columns = NIL;
-    ListCell* cell = nullptr;
-    List* indexes = RelationGetIndexList(relation);
-    foreach (cell, indexes) {
-        HeapTuple tuple = SearchSysCache1(INDEXRELID, ObjectIdGetDatum(lfirst_oid(cell)));
-        if (!HeapTupleIsValid(tuple))
-            continue;
-        const auto* index = reinterpret_cast<Form_pg_index>(GETSTRUCT(tuple));
-        if (index->indisprimary && index->indisvalid && columns == NIL) {
-            for (int i = 0; i < index->indnkeyatts; i++)
-                columns = lappend_int(columns, index->indkey.values[i]);
-        }
-        ReleaseSysCache(tuple);
-    }
-    table_close(relation, NoLock);
-    return columns;
-}
 
 Query* with_ties_broken(const ViewQuery& view_query) {
     Query* query = copyObject(view_query.query);

@@ -12,7 +12,4 @@ Query* with_ties_broken(const ViewQuery& view_query);
 // A copy of a query of any shape, with ties in each clause broken by the values read.
 Query* with_ties_broken(const Query* query);
 
-// Column numbers; NIL if there is no primary key.
-List* primary_key_columns(Oid table);
-
 }  // namespace rowmatch::views

@@ -2,6 +2,7 @@
 
 #include "views/access/trees.h"
 #include "views/query/conversion.h"
+#include "views/query/event_layout.h"
 
 extern "C" {
 #include "parser/parse_coerce.h"
@@ -275,6 +276,7 @@ int count_relations(Query* query, Oid except) {
 
 ViewQuery* analyze_view_query(const Query* query, Oid definition) {
     ViewQuery* view_query = make<ViewQuery>();
+    view_query->stored = query;
     view_query->query = copyObject(query);
     inline_with_queries(view_query->query);
     view_query->obstacle = QueryAnalyzer(*view_query).read_top(view_query->query);
@@ -282,6 +284,32 @@ ViewQuery* analyze_view_query(const Query* query, Oid definition) {
         count_relations(view_query->query, definition) > list_length(view_query->branches))
         view_query->obstacle = "It has a subquery that reads a table.";
     return view_query;
+}
+
+ViewQuery& query_of(const Matview& view) {
+    const Oid definition = find_side_relation(view, "definition");
+    ViewQuery* result = analyze_view_query(stored_definition(view), definition);
+    const Kind kind = view.options().kind;
+    if (kind != Kind::recomputed && result->obstacle != nullptr)
+        raise_damaged(view, Damage::to_definition,
+                      psprintf("Its query has been altered. %s", result->obstacle));
+    if (kind != Kind::final)
+        return *result;
+    if (view.is_format_1)
+        result = analyze_view_query(with_event_layout(*result), definition);
+    if (!has_event_layout(*result))
+        raise_damaged(view, Damage::to_definition, "Its query has been altered.");
+    return *result;
+}
+
+List* Branch::key_columns() const {
+    List* columns = NIL;
+    find_node(as_node(lappend(list_copy(partition_keys), position)), [&](Node* node, int) {
+        if (IsA(node, Var))
+            columns = list_append_unique(columns, node);
+        return false;
+    });
+    return columns;
 }
 
 Query* find_clause(Query* query) {

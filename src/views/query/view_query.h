@@ -1,11 +1,9 @@
-// What incremental upkeep must know of a view's query: one clause, under filters and projections,
-// over filters, projections and UNION ALLs of tables.
-//
-// The shape follows from the stored query alone, so it is the same whenever it is worked out, and
-// the layout of the side tables may depend on it.
+// What incremental maintenance must know of a view's query: one clause, under filters and
+// projections, over filters, projections and UNION ALLs of tables.
 #pragma once
 
 #include "views/access/values.h"
+#include "views/catalog/matview.h"
 
 extern "C" {
 #include "nodes/parsenodes.h"
@@ -19,10 +17,14 @@ struct Branch {
     bool with_children;
     List* partition_keys;
     Node* position;
+
+    // A Var for each column that those read, the position's last.
+    List* key_columns() const;
 };
 
 // A row's position is its first ORDER BY key, or NULL if the clause has none.
 struct ViewQuery {
+    const Query* stored = nullptr;
     const char* obstacle = nullptr;  // why the query has no such shape; the rest is then unset
     Query* query = nullptr;
     List* branches = NIL;
@@ -31,10 +33,17 @@ struct ViewQuery {
     bool ordered = false;
     bool keyed_by_partition = false;  // see converts_upserts
     const char* spec = nullptr;
+
+    const Branch& branch(int number) const {
+        return *static_cast<Branch*>(list_nth(branches, number));
+    }
 };
 
-// `definition` is the view that stores `query`.
-ViewQuery* analyze_view_query(const Query* query, Oid definition);
+// `definition` is the view that stores `query`, if any.
+ViewQuery* analyze_view_query(const Query* query, Oid definition = InvalidOid);
+
+// Of the view's definition. Raises if that is lost, or no longer suits the kind of view.
+ViewQuery& query_of(const Matview& view);
 
 // The lowered clause inside a copy of ViewQuery::query.
 Query* find_clause(Query* query);

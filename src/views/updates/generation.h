@@ -1,4 +1,5 @@
-// Matching from scratch writes a new generation of segments and failures beside the one in force.
+// Matching from scratch writes a new generation of segments and failures beside the one in force,
+// with a record of the sources that it reads.
 #pragma once
 
 #include "views/output/refresh_context.h"
@@ -6,26 +7,32 @@
 
 namespace rowmatch::views {
 
+// Discards whatever is there of the next generation, and records the sources for it.
+void begin_generation(const RefreshContext& refresh);
+
+// Deletes the rows of every generation but that; of all, if it is negative.
+void keep_only_generation(const RefreshContext& refresh, int64 generation);
+
 class GenerationWriter {
   public:
-    // Also records the source rows that this upkeep's scans found to have no partition.
-    explicit GenerationWriter(const RefreshContext& refresh);
+    // Also records the source rows that this refresh's scans found to have no partition.
+    explicit GenerationWriter(RefreshContext& refresh);
     void close();
-    void add(const Piece& piece);
+    void add(const ScanResult& result);
 
   private:
     const ViewQuery& view_query_;
     int64 generation_;
-    Table segments_;
+    SideRelation segments_;
     BulkInserter inserter_;
     FailureStore failures_;
 };
 
-// The rows of the partitions that failed in the new generation, which must be left as they are.
+// The partitions that failed in the new generation, whose rows must be left as they are.
 class FailedPartitions {
   public:
     explicit FailedPartitions(List* hashes);
-    bool contains(const RowKey& key) const;
+    bool contain(const RowKey& key) const;
 
   private:
     int64* hashes_;  // sorted
@@ -33,9 +40,7 @@ class FailedPartitions {
 };
 
 // Puts the new generation in force; a failed partition takes its old segments along. The caller
-// makes the contents agree, and saves the view.
+// makes the contents agree, and saves the state.
 FailedPartitions install_generation(RefreshContext& refresh);
-
-void discard_generation(const Matview& view, int64 generation);
 
 }  // namespace rowmatch::views

@@ -1,7 +1,5 @@
 #include "views/updates/key_reader.h"
 
-#include "views/query/stability.h"
-
 namespace rowmatch::views {
 namespace {
 
@@ -25,16 +23,11 @@ Value* read_order_key(ObservedRows& rows, int64 row, int count) {
 
 }  // namespace
 
-KeyReader::KeyReader(const RefreshContext& refresh, bool whole_rows)
-    : view_query_(*refresh.view_query),
-      row_order_(refresh.plans->row_order()),
+KeyReader::KeyReader(RefreshContext& refresh, bool whole_rows)
+    : view_query_(refresh.view_query),
+      row_order_(refresh.plans().row_order()),
       ends_with_partition_(whole_rows || planner_drops_partition_keys),
-      scratch_(new_context()) {
-    if (whole_rows && reads_owner_name(view_query_.query)) {
-        digest_.add(GetUserNameFromId(GetUserId(), false));
-        salt_ = digest_.hash();
-    }
-}
+      scratch_(new_context()) {}
 
 const Value* KeyReader::partition_key(ObservedRows& rows) const {
     const int count = view_query_.partition.count;
@@ -70,22 +63,6 @@ bool KeyReader::find(ObservedRows& rows, const ResumePoint& point, int64* row) {
             break;
     }
     return found;
-}
-
-// Taking in the next row ties the segment to the next point, or to the partition's end.
-Checksum KeyReader::sum(ObservedRows& rows, int64 first, const Segment& segment) const {
-    Checksum result = rows.checksum(first, segment.source_rows + 1);
-    result.value = (result.value ^ salt_) | 1;
-    return result;
-}
-
-int64 KeyReader::checksum_of(ObservedRows& rows, int64 first, const Segment& segment) const {
-    return static_cast<int64>(sum(rows, first, segment).value);
-}
-
-bool KeyReader::has_checksum(ObservedRows& rows, int64 first, const Segment& segment) const {
-    const Checksum now = sum(rows, first, segment);
-    return now.is_complete && static_cast<int64>(now.value) == segment.checksum;
 }
 
 }  // namespace rowmatch::views

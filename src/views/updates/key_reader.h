@@ -1,4 +1,4 @@
-// Reads the keys and checksums of an observed scan's rows. Values are in CurrentMemoryContext.
+// Reads the keys of an observed scan's rows. Values are in CurrentMemoryContext.
 #pragma once
 
 #include "views/output/refresh_context.h"
@@ -9,7 +9,7 @@ namespace rowmatch::views {
 class KeyReader {
   public:
     // `whole_rows` is as in the scan's Observation.
-    KeyReader(const RefreshContext& refresh, bool whole_rows);
+    KeyReader(RefreshContext& refresh, bool whole_rows);
 
     // Not for a scan of one partition, unless it is of whole rows.
     const Value* partition_key(ObservedRows& rows) const;
@@ -23,19 +23,12 @@ class KeyReader {
     // position. Returns whether it is the former.
     bool find(ObservedRows& rows, const ResumePoint& point, int64* row);
 
-    // For a segment that starts at that row. Both need whole rows.
-    int64 checksum_of(ObservedRows& rows, int64 first, const Segment& segment) const;
-    bool has_checksum(ObservedRows& rows, int64 first, const Segment& segment) const;
-
   private:
-    Checksum sum(ObservedRows& rows, int64 first, const Segment& segment) const;
-
     const ViewQuery& view_query_;
     const KeyTypes& row_order_;
     bool ends_with_partition_;  // the scan's order key does
     MemoryContext scratch_;
     Digest digest_;
-    uint64 salt_ = 0;
 };
 
 }  // namespace rowmatch::views

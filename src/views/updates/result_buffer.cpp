@@ -3,66 +3,54 @@
 namespace rowmatch::views {
 namespace {
 
-constexpr int piece_columns = 3;  // after a segment's
+// After a segment's columns.
+enum Column { source_rows_column, kind_column, sqlstate_column, message_column, extra_columns };
 
-TupleDesc piece_descriptor(const ViewQuery& view_query) {
-    List* columns = add_column(Segment::columns(view_query), "kind", INT4OID);
-    columns = add_column(columns, "sqlstate", TEXTOID);
+TupleDesc result_descriptor(const ViewQuery& view_query) {
+    List* columns = add_column(segments_table(view_query).columns, "source_rows", INT8OID);
+    columns = add_column(add_column(columns, "kind", INT8OID), "sqlstate", TEXTOID);
     return descriptor_of(add_column(columns, "message", TEXTOID));
 }
 
 }  // namespace
 
 ResultBuffer::ResultBuffer(const ViewQuery& view_query, TupleDesc row_descriptor)
-    : rows_(tuplestore_begin_heap(false, false, work_mem)),
-      pieces_(tuplestore_begin_heap(false, false, work_mem)),
-      row_(MakeSingleTupleTableSlot(CreateTupleDescCopy(row_descriptor), &TTSOpsMinimalTuple)),
-      piece_in_(MakeSingleTupleTableSlot(piece_descriptor(view_query), &TTSOpsVirtual)),
-      piece_out_(MakeSingleTupleTableSlot(piece_in_->tts_tupleDescriptor, &TTSOpsMinimalTuple)) {}
+    : rows(row_descriptor), view_query_(view_query), results_(result_descriptor(view_query)) {}
 
 void ResultBuffer::close() {
-    tuplestore_end(rows_);
-    tuplestore_end(pieces_);
+    rows.close();
+    results_.close();
 }
 
-void ResultBuffer::clear() {
-    ExecClearTuple(row_);
-    ExecClearTuple(piece_out_);
-    tuplestore_clear(rows_);
-    tuplestore_clear(pieces_);
+void ResultBuffer::add(ScanResult result) {
+    if (result.kind != ScanResult::Kind::segment)
+        result.segment.set_keys(nullptr, 0);
+    TupleTableSlot* row = results_.new_row();
+    result.segment.write(row, view_query_, 0);
+    const int first = results_.descriptor()->natts - extra_columns;
+    set_column(row, first + source_rows_column, int8_value(result.segment.source_rows));
+    set_column(row, first + kind_column, int8_value(static_cast<int64>(result.kind)));
+    set_column(row, first + sqlstate_column, text_value(result.sqlstate));
+    set_column(row, first + message_column, text_value(result.message));
+    results_.receive(row);
 }
 
-void ResultBuffer::add_piece(Piece piece, const ViewQuery& view_query) {
-    if (piece.kind != Piece::Kind::segment)
-        piece.segment.set_keys(nullptr, 0);
-    piece.segment.write(blank(piece_in_), view_query, 0);
-    int column = piece_in_->tts_tupleDescriptor->natts - piece_columns;
-    for (Datum datum : {Int32GetDatum(static_cast<int32>(piece.kind)),
-                        CStringGetTextDatum(piece.sqlstate), CStringGetTextDatum(piece.message)})
-        set_column(piece_in_, column++, value_of(datum));
-    tuplestore_puttupleslot(pieces_, piece_in_);
+void ResultBuffer::roll_back_to(const Mark& mark) {
+    rows.roll_back_to(mark.rows);
+    results_.roll_back_to(mark.results);
 }
 
-void ResultBuffer::take_all(ResultBuffer& other) {
-    for_each_stored(other.rows_, row_->tts_tupleDescriptor,
-                    [&](TupleTableSlot* row) { add_row(row); });
-    for_each_stored(other.pieces_, piece_in_->tts_tupleDescriptor,
-                    [&](TupleTableSlot* piece) { tuplestore_puttupleslot(pieces_, piece); });
-    other.clear();
-}
-
-Piece* ResultBuffer::next_piece(const ViewQuery& view_query) {
-    if (!fetch_stored(pieces_, piece_out_))
+ScanResult* ResultBuffer::next() {
+    TupleTableSlot* row = results_.next();
+    if (row == nullptr)
         return nullptr;
-    const int first = piece_out_->tts_tupleDescriptor->natts - piece_columns;
-    const auto field = [&](int i) { return column_of(piece_out_, first + i).datum; };
-    return make<Piece>(Piece{static_cast<Piece::Kind>(DatumGetInt32(field(0))),
-                             Segment::read(piece_out_, view_query), TextDatumGetCString(field(1)),
-                             TextDatumGetCString(field(2))});
-}
-
-TupleTableSlot* ResultBuffer::next_row() {
-    return fetch_stored(rows_, row_) ? row_ : nullptr;
+    const int first = results_.descriptor()->natts - extra_columns;
+    auto* result = make<ScanResult>(
+        ScanResult{static_cast<ScanResult::Kind>(int8_in(row, first + kind_column)),
+                   Segment::read(row, view_query_), text_in(row, first + sqlstate_column),
+                   text_in(row, first + message_column)});
+    result->segment.source_rows = int8_in(row, first + source_rows_column);
+    return result;
 }
 
 }  // namespace rowmatch::views

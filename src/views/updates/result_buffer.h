@@ -1,4 +1,4 @@
-// What a pass over the source has found, until it is written. Spills past work_mem.
+// What a full scan has found, until it is written.
 #pragma once
 
 #include "views/output/failures.h"
@@ -6,11 +6,11 @@
 
 namespace rowmatch::views {
 
-struct Piece {
+struct ScanResult {
     enum class Kind : uint8_t {
         segment,  // with a row for each of its keys
         failure,  // of the segment's partition
-        pause,    // the pass stopped at the segment's point
+        pause,    // the scan stopped at the segment's point
     };
 
     Kind kind = Kind::segment;
@@ -24,23 +24,24 @@ class ResultBuffer {
   public:
     ResultBuffer(const ViewQuery& view_query, TupleDesc row_descriptor);
     void close();
-    void clear();
 
-    void add_row(TupleTableSlot* row) { tuplestore_puttupleslot(rows_, row); }
-    void add_piece(Piece piece, const ViewQuery& view_query);
-    void take_all(ResultBuffer& other);
+    void add(ScanResult result);
+
+    struct Mark {
+        int64 rows;
+        int64 results;
+    };
+    Mark mark() const { return {rows.mark(), results_.mark()}; }
+    void roll_back_to(const Mark& mark);
 
     // A copy, or null at the end.
-    Piece* next_piece(const ViewQuery& view_query);
-    TupleTableSlot* next_row();
-    Tuplestorestate* rows() { return rows_; }
+    ScanResult* next();
+
+    RowBuffer rows;  // of the view, in the order of their segments
 
   private:
-    Tuplestorestate* rows_;
-    Tuplestorestate* pieces_;
-    TupleTableSlot* row_;
-    TupleTableSlot* piece_in_;
-    TupleTableSlot* piece_out_;
+    const ViewQuery& view_query_;
+    RowBuffer results_;
 };
 
 }  // namespace rowmatch::views

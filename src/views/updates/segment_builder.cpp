@@ -32,12 +32,11 @@ bool as_integer(Value position, Oid type, int64* number) {
 
 }  // namespace
 
-SegmentBuilder::SegmentBuilder(RefreshContext& refresh, bool checksums)
+SegmentBuilder::SegmentBuilder(RefreshContext& refresh, bool has_feed)
     : refresh_(refresh),
-      view_query_(*refresh.view_query),
-      row_order_(refresh.plans->row_order()),
-      checksums_(checksums),
-      keys_(refresh, checksums),
+      view_query_(refresh.view_query),
+      row_order_(refresh.plans().row_order()),
+      keys_(refresh, has_feed),
       partition_context_(new_context()),
       segment_context_(new_context()),
       scratch_(new_context()),
@@ -55,7 +54,7 @@ void SegmentBuilder::track(Slice slice, const ResumePoint& start, bool in_order,
     found_start_ = start.is_start();
     stopped_ = matching_ = false;
     slice.from = start.look_behind;
-    refresh_.plans->match(slice, in_order, {this, checksums_, feed}, *this);
+    refresh_.plans().match(slice, in_order, {this, feed != nullptr, feed}, *this);
 }
 
 void SegmentBuilder::read_partition_key(ObservedRows& rows) {
@@ -89,11 +88,11 @@ void SegmentBuilder::hash_partition_key() {
 
 // Other such types have no standard form, so a partition keeps the hash that it was first given.
 bool SegmentBuilder::inherit_partition_hash() {
-    SegmentStore segments(refresh_.view, view_query_, refresh_.view.generation);
+    SegmentStore segments(refresh_.view, view_query_, refresh_.state.generation);
     segments.seek(segment_.partition, {});
     Segment stored;
-    ItemPointerData row;
-    const bool found = segments.next(&stored, &row);
+    int64 location = 0;
+    const bool found = segments.next(&stored, &location);
     segments.close();
     segment_.partition_hash = stored.partition_hash;
     return found;
@@ -129,15 +128,10 @@ void SegmentBuilder::begin_segment(const ResumePoint& point, int64 row) {
     resetStringInfo(&segment_keys_);
 }
 
-void SegmentBuilder::end_segment(ObservedRows& rows, int64 row, bool is_last) {
+void SegmentBuilder::end_segment(int64 row) {
     segment_.set_keys(reinterpret_cast<const pg_uuid_t*>(segment_keys_.data),
                       segment_keys_.len / UUID_LEN);
     segment_.source_rows = row - segment_row_;
-
-    // A partition that is one segment with no results is not worth a row.
-    const bool summed =
-        checksums_ && (!is_last || !segment_.point.is_start() || segment_.has_results());
-    segment_.checksum = summed ? keys_.checksum_of(rows, segment_row_, segment_) : 0;
     put_segment(segment_);
 }
 
@@ -180,7 +174,7 @@ void SegmentBuilder::consider_point(ObservedRows& rows, const Progress& progress
         return;
     stopped_ = stops_at(point, row - segment_row_);
     if (stopped_ || due) {
-        end_segment(rows, row, false);
+        end_segment(row);
         begin_segment(point, row);
     }
 }
@@ -250,12 +244,12 @@ void SegmentBuilder::skip_degraded(Degradation kind) {
     refresh_.totals.degradation_kinds |= 1 << static_cast<int>(kind);
 }
 
-void SegmentBuilder::end_partition(ObservedRows& rows, const Progress& progress) {
+void SegmentBuilder::end_partition(ObservedRows&, const Progress& progress) {
     if (!std::exchange(matching_, false))
         return;
     const int64 end = std::max(progress.reach, progress.at.row);
     refresh_.totals.rows_read += end;
-    in_scratch(scratch_, [&] { end_segment(rows, end, true); });
+    in_scratch(scratch_, [&] { end_segment(end); });
     stopped_ = stops_between_partitions();
 }
 

@@ -7,11 +7,11 @@ namespace rowmatch::views {
 
 class SegmentBuilder : ScanObserver, RowReceiver {
   protected:
-    SegmentBuilder(RefreshContext& refresh, bool checksums);
+    SegmentBuilder(RefreshContext& refresh, bool has_feed);
     ~SegmentBuilder() = default;
 
-    // `start` must be the partition's start unless the slice is one partition. A feed needs
-    // checksums to be on, and must give just the slice's partitions.
+    // `start` must be the partition's start unless the slice is one partition. A feed must
+    // give just the slice's partitions.
     void track(Slice slice, const ResumePoint& start, bool in_order, ParcelFeed* feed = nullptr);
 
     // Neither argument outlives the call. `position` is that of the match's first row.
@@ -47,7 +47,6 @@ class SegmentBuilder : ScanObserver, RowReceiver {
     void skip_degraded(Degradation kind) override;
     void end_partition(ObservedRows& rows, const Progress& progress) override;
     bool finished() override { return stopped_; }
-    int64_t first_row_needed() const override { return checksums_ ? segment_row_ : INT64_MAX; }
     void receive(TupleTableSlot* row) override;
 
     void read_partition_key(ObservedRows& rows);
@@ -57,10 +56,9 @@ class SegmentBuilder : ScanObserver, RowReceiver {
     bool describe_point(ObservedRows& rows, const Progress& progress, ResumePoint* point);
     void consider_point(ObservedRows& rows, const Progress& progress, bool due);
     void begin_segment(const ResumePoint& point, int64 row);
-    void end_segment(ObservedRows& rows, int64 row, bool is_last);
+    void end_segment(int64 row);
 
     const KeyTypes& row_order_;
-    bool checksums_;
     bool keys_vary_ = false;  // a partition's key may have several forms
     KeyReader keys_;
     MemoryContext partition_context_;

@@ -1,43 +1,6 @@
 #include "views/updates/segments.h"
 
-extern "C" {
-#include "utils/fmgroids.h"
-}
-
 namespace rowmatch::views {
-namespace {
-
-Value number(int64 value) {
-    return value_of(Int64GetDatum(value));
-}
-
-int64 number_in(TupleTableSlot* slot, int column) {
-    return DatumGetInt64(column_of(slot, column).datum);
-}
-
-char* index_name(int32 id) {
-    return psprintf("%s_order", part_name(id, Part::segments));
-}
-
-Oid index_oid(const Matview& view) {
-    const Oid oid = get_relname_relid(index_name(view.id), schema_oid());
-    if (!OidIsValid(oid))
-        elog(ERROR, "index \"rowmatch.%s\" is missing", index_name(view.id));
-    return oid;
-}
-
-void compare_with(ScanKey key, int column, const KeyType& type, int strategy, Value value) {
-    if (value.null) {
-        ScanKeyEntryInitialize(key, SK_ISNULL | SK_SEARCHNULL, column + 1, InvalidStrategy,
-                               InvalidOid, InvalidOid, InvalidOid, 0);
-    } else {
-        ScanKeyEntryInitialize(key, 0, column + 1, type.value_strategy(strategy), InvalidOid,
-                               type.collation, get_opcode(type.operator_for(strategy)),
-                               value.datum);
-    }
-}
-
-}  // namespace
 
 List* ResumePoint::add_columns(List* columns, const ViewQuery& view_query) {
     columns = add_column(columns, "order_key", *view_query.position);
@@ -51,46 +14,50 @@ ResumePoint ResumePoint::read(TupleTableSlot* slot, int first_column, const View
     return {view_query.position->copy(column_of(slot, first_column)),
             view_query.position->copy(column_of(slot, first_column + 1)),
             view_query.position->copy(column_of(slot, first_column + 2)),
-            number_in(slot, first_column + 3), number_in(slot, first_column + 4)};
+            int8_in(slot, first_column + 3), int8_in(slot, first_column + 4)};
 }
 
 void ResumePoint::write(TupleTableSlot* slot, int first_column) const {
-    for (Value value : {position, look_behind, reach, number(row), number(matches)})
+    for (Value value : {position, look_behind, reach, int8_value(row), int8_value(matches)})
         set_column(slot, first_column++, value);
 }
 
-List* Segment::columns(const ViewQuery& view_query) {
+SideTable segments_table(const ViewQuery& view_query) {
     List* columns = add_column(NIL, "generation", INT8OID);
-    columns = views::add_columns(columns, "partition", view_query.partition);
+    columns = add_columns(columns, "partition", view_query.partition);
     columns = ResumePoint::add_columns(columns, view_query);
     columns = add_column(columns, "partition_hash", INT8OID);
     columns = add_column(columns, "keys", UUIDARRAYOID);
-    columns = add_column(columns, "source_rows", INT8OID);
-    columns = add_column(columns, "checksum", INT8OID);
-    return add_column(columns, "skip_degradations", INT8OID);
+    columns = add_column(columns, "skip_degradations", INT8OID);
+
+    List* keys = column_names("partition", view_query.partition.count, "order_key");
+    const SideIndex order{.name = "order",
+                          .columns = lcons(pstrdup("generation"), keys),
+                          .descending = view_query.position->descending,
+                          .nulls_first = true};
+    return {"segments", columns, list_make1(make<SideIndex>(order))};
 }
 
 Segment Segment::read(TupleTableSlot* slot, const ViewQuery& view_query) {
-    const int rest = 1 + view_query.partition.count + ResumePoint::columns;
-    return {view_query.partition.read(slot, 1),
-            ResumePoint::read(slot, 1 + view_query.partition.count, view_query),
-            number_in(slot, rest),
-            DatumGetArrayTypePCopy(column_of(slot, rest + 1).datum),
-            number_in(slot, rest + 2),
-            number_in(slot, rest + 3),
-            number_in(slot, rest + 4)};
+    const int point = 1 + view_query.partition.count;
+    const int rest = point + ResumePoint::columns;
+    const Value keys = column_of(slot, rest + 1);
+    Segment segment{view_query.partition.read(slot, 1), ResumePoint::read(slot, point, view_query),
+                    int8_in(slot, rest), keys.null ? nullptr : DatumGetArrayTypePCopy(keys.datum),
+                    int8_in(slot, rest + 2)};
+    if (keys.null || ARR_HASNULL(segment.keys))
+        segment.set_keys(nullptr, 0);
+    return segment;
 }
 
 void Segment::write(TupleTableSlot* slot, const ViewQuery& view_query, int64 generation) const {
     const int rest = 1 + view_query.partition.count + ResumePoint::columns;
-    set_column(slot, 0, number(generation));
+    set_column(slot, 0, int8_value(generation));
     view_query.partition.write(slot, 1, partition);
     point.write(slot, 1 + view_query.partition.count);
-    set_column(slot, rest, number(partition_hash));
+    set_column(slot, rest, int8_value(partition_hash));
     set_column(slot, rest + 1, value_of(PointerGetDatum(keys)));
-    set_column(slot, rest + 2, number(source_rows));
-    set_column(slot, rest + 3, number(checksum));
-    set_column(slot, rest + 4, number(skip_degradations));
+    set_column(slot, rest + 2, int8_value(skip_degradations));
 }
 
 void Segment::set_keys(const pg_uuid_t* matches, int count) {
@@ -100,23 +67,11 @@ void Segment::set_keys(const pg_uuid_t* matches, int count) {
     keys = construct_array(elements, count, UUIDOID, UUID_LEN, false, TYPALIGN_CHAR);
 }
 
-char* segment_index_statement(int32 id, const ViewQuery& view_query) {
-    StringInfoData sql;
-    initStringInfo(&sql);
-    appendStringInfo(&sql, "CREATE INDEX %s ON rowmatch.%s (generation", index_name(id),
-                     part_name(id, Part::segments));
-    for (int i = 0; i < view_query.partition.count; i++)
-        appendStringInfo(&sql, ", partition_%d", i + 1);
-    appendStringInfo(&sql, ", order_key %s NULLS FIRST)",
-                     view_query.position->descending ? "DESC" : "ASC");
-    return sql.data;
-}
-
 SegmentStore::SegmentStore(const Matview& view, const ViewQuery& view_query, int64 generation)
     : view_query_(view_query),
       generation_(generation),
-      table_(part_oid(view, Part::segments)),
-      cursor_(table_, index_oid(view)) {}
+      table_(view, segments_table(view_query)),
+      cursor_(table_, table_.index()) {}
 
 void SegmentStore::close() {
     cursor_.close();
@@ -131,20 +86,16 @@ void SegmentStore::insert(const Segment& segment) {
     table_.insert(row);
 }
 
-void SegmentStore::remove(ItemPointer row) {
-    simple_table_tuple_delete(table_.relation(), row, GetActiveSnapshot());
-}
-
 // A NULL position stands for no bound.
 void SegmentStore::seek(const Value* partition, Value position, int strategy) {
     ScanKeyData keys[INDEX_MAX_KEYS];
     ScanKeyInit(&keys[0], 1, BTEqualStrategyNumber, F_INT8EQ, Int64GetDatum(generation_));
     int count = 1;
     for (int i = 0; i < view_query_.partition.count; i++, count++)
-        compare_with(&keys[count], count, view_query_.partition[i], BTEqualStrategyNumber,
+        set_scan_key(&keys[count], count, view_query_.partition[i], BTEqualStrategyNumber,
                      partition[i]);
     if (!position.null) {
-        compare_with(&keys[count], count, *view_query_.position, strategy, position);
+        set_scan_key(&keys[count], count, *view_query_.position, strategy, position);
         count++;
     }
     cursor_.seek(keys, count);
@@ -163,22 +114,16 @@ ResumePoint SegmentStore::last_point_before(const Value* partition, Value change
     return {};
 }
 
-void SegmentStore::seek_first() {
-    ScanKeyData key;
-    ScanKeyInit(&key, 1, BTEqualStrategyNumber, F_INT8EQ, Int64GetDatum(generation_));
-    cursor_.seek(&key, 1);
-}
-
 void SegmentStore::seek(const Value* partition, const ResumePoint& point) {
     seek(partition, point.position, BTGreaterEqualStrategyNumber);
 }
 
-bool SegmentStore::next(Segment* segment, ItemPointer row) {
+bool SegmentStore::next(Segment* segment, int64* location) {
     TupleTableSlot* slot = cursor_.next();
     if (slot == nullptr)
         return false;
     *segment = Segment::read(slot, view_query_);
-    *row = slot->tts_tid;
+    *location = location_of(slot);
     return true;
 }
 

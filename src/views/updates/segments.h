@@ -5,8 +5,7 @@
 // and is left out if it has nothing to record.
 #pragma once
 
-#include "views/access/table.h"
-#include "views/catalog/matview.h"
+#include "views/catalog/side_table.h"
 #include "views/query/view_query.h"
 
 extern "C" {
@@ -41,11 +40,9 @@ struct Segment {
     ResumePoint point;
     int64 partition_hash = 0;   // RowKey::partition
     ArrayType* keys = nullptr;  // a uuid[] of RowKey::match
-    int64 source_rows = 0;
-    int64 checksum = 0;  // of those rows and the next, if a rebuild loaded it; otherwise 0
     int64 skip_degradations = 0;
+    int64 source_rows = 0;  // not stored
 
-    static List* columns(const ViewQuery& view_query);
     static Segment read(TupleTableSlot* slot, const ViewQuery& view_query);  // a copy
     void write(TupleTableSlot* slot, const ViewQuery& view_query, int64 generation) const;
 
@@ -54,16 +51,10 @@ struct Segment {
     RowKey key(int i) const {
         return {partition_hash, reinterpret_cast<const pg_uuid_t*>(ARR_DATA_PTR(keys))[i]};
     }
-    bool has_results() const { return key_count() > 0 || skip_degradations > 0; }
-    bool is_needed() const { return !point.is_start() || checksum != 0 || has_results(); }
+    bool is_needed() const { return !point.is_start() || key_count() > 0 || skip_degradations > 0; }
 };
 
-// Column 0 of the tables of segments and of failures.
-inline int64 generation_of(TupleTableSlot* row) {
-    return DatumGetInt64(column_of(row, 0).datum);
-}
-
-char* segment_index_statement(int32 id, const ViewQuery& view_query);
+SideTable segments_table(const ViewQuery& view_query);
 
 // One generation of a view's segments.
 class SegmentStore {
@@ -72,40 +63,22 @@ class SegmentStore {
     void close();
 
     void insert(const Segment& segment);
-    void remove(ItemPointer row);
+    void insert(TupleTableSlot* row) { table_.insert(row); }
+    void remove(int64 location) { table_.remove(table_.fetch(pointer_to(location))); }
 
     // The partition's last point that does not depend on a change at that position.
     ResumePoint last_point_before(const Value* partition, Value change);
 
-    // Then next() gives the segments of all partitions, in order.
-    void seek_first();
-
     // Moves to the segment at that point. Then next() gives it and the partition's later ones.
     void seek(const Value* partition, const ResumePoint& point);
-    bool next(Segment* segment, ItemPointer row);
-
-    // Calls `visit` with each that next() would give and its row, in a context reset after each.
-    template <class Visit>
-    void for_each_next(Visit visit) {
-        MemoryContext scratch = new_context();
-        for (bool more = true; more;) {
-            in_scratch(scratch, [&] {
-                Segment segment;
-                ItemPointerData row;
-                more = next(&segment, &row);
-                if (more)
-                    visit(segment, &row);
-            });
-        }
-        MemoryContextDelete(scratch);
-    }
+    bool next(Segment* segment, int64* location);
 
   private:
     void seek(const Value* partition, Value position, int strategy);
 
     const ViewQuery& view_query_;
     int64 generation_;
-    Table table_;
+    SideRelation table_;
     IndexCursor cursor_;
 };
 

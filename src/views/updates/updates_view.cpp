@@ -1,73 +1,75 @@
 #include "views/updates/updates_view.h"
 
-#include "views/final/final_view.h"
+#include "views/capture/change_log.h"
+#include "views/capture/trigger.h"
 #include "views/output/difference.h"
+#include "views/query/indexes.h"
+#include "views/query/ties.h"
 #include "views/updates/full_scan.h"
+#include "views/updates/generation.h"
+#include "views/updates/rebuild/rebuild.h"
 #include "views/updates/repair/repair.h"
 
 extern "C" {
 #include "utils/inval.h"
-#include "utils/timestamp.h"
 }
 
 namespace rowmatch::views {
 namespace {
 
-void save(RefreshContext& refresh) {
-    Matview& view = refresh.view;
-    view.populated = true;
-    view.skip_degradations += std::exchange(refresh.totals.skip_degradations, 0);
-    view.last_refresh = GetCurrentTimestamp();
-    save_matview(view);
+void advise_indexes(const ViewQuery& view_query) {
+    List* statements = NIL;
+    for (const Branch* branch : each<Branch>(view_query.branches)) {
+        if (has_index(*branch))
+            continue;
+        String* statement = makeString(index_statement(view_query, *branch));
+        if (list_member(statements, statement))
+            continue;
+        statements = lappend(statements, statement);
+        ereport(NOTICE,
+                errmsg("each refresh will scan table \"%s\", which has no index on the partition "
+                       "and order keys",
+                       get_rel_name(branch->table)),
+                errhint("%s", strVal(statement)));
+    }
 }
 
-// Leaves the rows in the spool.
-FailedPartitions match_and_install(RefreshContext& refresh, ResultBuffer& results) {
-    refresh.check_snapshot_covers_sources();
-    discard_log(refresh.view);
-    match_all(refresh, results);
-
-    GenerationWriter writer(refresh);
-    MemoryContext scratch = new_context();
-    for (bool more = true; more;) {
-        in_scratch(scratch, [&] {
-            const Piece* piece = results.next_piece(*refresh.view_query);
-            more = piece != nullptr;
-            if (more)
-                writer.add(*piece);
-        });
+void write_rows(RefreshContext& refresh, RowBuffer& rows, const FailedPartitions& failed) {
+    // An empty view has nothing to be compared with, which saves the sort.
+    if (!has_rows(refresh.view.table)) {
+        ViewWriter writer(refresh);
+        writer.insert_all(rows);
+        writer.write();
+        return;
     }
-    writer.close();
-    return install_generation(refresh);
+    Sorter sorter(refresh.row_descriptor);
+    rows.for_each([&](TupleTableSlot* row) { sorter.receive(row); });
+    replace_contents(refresh, sorter, [&](const RowKey& key) { return failed.contain(key); });
+    sorter.close();
 }
 
 void recompute(RefreshContext& refresh) {
-    ResultBuffer results(*refresh.view_query, refresh.row_descriptor);
-    const FailedPartitions held = match_and_install(refresh, results);
-    Sorter sorter(refresh.row_descriptor);
-    while (TupleTableSlot* row = results.next_row())
-        sorter.add(row);
+    refresh.check_snapshot_covers_sources();
+    discard_log(refresh.view, refresh.view_query);
+    begin_generation(refresh);
+    if (refresh.sources.distributed) {
+        keep_only_generation(refresh, ++refresh.state.generation);
+        recompute_by_value(refresh);
+        return;
+    }
+
+    ResultBuffer results(refresh.view_query, refresh.row_descriptor);
+    match_all(refresh, results);
+    GenerationWriter writer(refresh);
+    repeat_in_scratch([&] {
+        const ScanResult* result = results.next();
+        if (result != nullptr)
+            writer.add(*result);
+        return result != nullptr;
+    });
+    writer.close();
+    write_rows(refresh, results.rows, install_generation(refresh));
     results.close();
-    replace_contents(refresh, sorter, held);
-    sorter.close();
-}
-
-// For maintenance = 'rebuild'. Returns whether anything changed.
-bool recompute_by_value(RefreshContext& refresh) {
-    ValueSorter sorter(refresh.row_descriptor);
-    const int64 degradations = run_query(refresh.whole_query(), sorter);
-    replace_contents(refresh, sorter, FailedPartitions(NIL));
-    sorter.close();
-    return std::exchange(refresh.view.skip_degradations, degradations) != degradations ||
-           refresh.totals.inserted + refresh.totals.updated + refresh.totals.deleted > 0;
-}
-
-// The side tables describe rows that are about to get other keys.
-void recompute_unobserved(RefreshContext& refresh) {
-    discard_log(refresh.view);
-    discard_generation(refresh.view, refresh.view.generation);
-    refresh.view.fingerprint = 0;
-    recompute_by_value(refresh);
 }
 
 // Returns whether there was anything to do.
@@ -78,53 +80,85 @@ bool catch_up(RefreshContext& refresh) {
         ereport(NOTICE, errmsg("recomputing all of materialized view \"%s\"", view.name()),
                 errdetail_internal("%s", sources.why_unreliable));
 
-    if (view.populated && sources.fingerprint != 0 && sources.fingerprint == view.fingerprint) {
-        Changes changes(view, *refresh.view_query);
-        const bool done =
-            changes.is_empty() || (!changes.are_unknown() && repair(refresh, changes));
-        changes.close();
-        if (done)
-            return !changes.is_empty();
-    }
-    if (sources.distributed)
-        recompute_unobserved(refresh);
-    else
+    // A new view has no record of its sources, so all of them are invalid.
+    Invalidations invalid(refresh.view_query);
+    const bool is_record_old = compare_sources(view, sources, refresh.state.generation, invalid);
+    if (!invalid.covers_everything())
+        consume_log(view, refresh.view_query, invalid);
+
+    if (invalid.covers_everything() || (!invalid.is_empty() && !repair(refresh, invalid)))
         recompute(refresh);
-    return true;
+    else if (is_record_old)
+        record_sources(view, sources, refresh.state.generation);
+    invalid.close();
+    return is_record_old || !invalid.is_empty();
 }
 
 // ATTACH PARTITION does not wait for our locks.
 bool sources_changed_meanwhile(const RefreshContext& refresh) {
     AcceptInvalidationMessages();
-    return inspect_sources(refresh.view, *refresh.view_query, true).fingerprint !=
-           refresh.sources.fingerprint;
+    return !inspect_sources(refresh.view, refresh.view_query, false).equal(refresh.sources);
 }
+
+class UpdatesView final : public ViewKind {
+    const Query* define(const Matview&, const ViewQuery& view_query,
+                        const ViewOptions&) const override {
+        check_capture_privileges(view_query);
+        advise_indexes(view_query);
+        return view_query.stored;
+    }
+
+    List* side_tables(const Matview& view, const ViewQuery& view_query) const override {
+        List* tables = NIL;
+        for (const SideTable& table :
+             {log_table(view, view_query), segments_table(view_query), failures_table(view_query),
+              staging_table(), pending_table(view_query), progress_table(view_query)})
+            tables = lappend(tables, make<SideTable>(table));
+        return view.is_format_1 ? tables : lappend(tables, make<SideTable>(sources_table()));
+    }
+
+    bool captures_changes() const override { return true; }
+
+    Query* whole_query(const ViewQuery& view_query) const override {
+        return with_ties_broken(view_query);
+    }
+
+    // Without a log to rely on, only one snapshot gives a right result.
+    bool rebuilds_in_stages(const Sources& sources) const override {
+        return sources.are_reliable();
+    }
+
+    bool refresh(RefreshContext& refresh) const override {
+        const bool changed = catch_up(refresh);
+        while (changed && sources_changed_meanwhile(refresh)) {
+            refresh.retake_snapshot();
+            catch_up(refresh);
+        }
+        return changed;
+    }
+
+    void reset(RefreshContext& context) const override {
+        discard_rebuild(context);
+        keep_only_generation(context, -1);
+        refresh(context);
+    }
+
+    std::optional<bool> is_stale(const Matview& view, const ViewQuery& view_query,
+                                 const ViewState& state) const override {
+        if (view.is_format_1 || has_logged_changes(view, view_query))
+            return true;
+        Invalidations invalid(view_query);
+        compare_sources(view, inspect_sources(view, view_query, false), state.generation, invalid);
+        invalid.close();
+        return !invalid.is_empty();
+    }
+};
 
 }  // namespace
 
-void populate(RefreshContext& refresh) {
-    ResultBuffer results(*refresh.view_query, refresh.row_descriptor);
-    match_and_install(refresh, results);
-    Table contents(refresh.view.table);
-    contents.insert_all(results.rows());
-    contents.close();
-    results.close();
-    save(refresh);
-}
-
-void refresh_view(RefreshContext& refresh, bool must_save) {
-    if (refresh.view.emits_final) {
-        if (refresh_final(refresh))
-            save(refresh);
-        return;
-    }
-    bool changed = refresh.view.incremental ? catch_up(refresh) : recompute_by_value(refresh);
-    while (changed && refresh.view.incremental && sources_changed_meanwhile(refresh)) {
-        refresh.retake_snapshot();
-        catch_up(refresh);
-    }
-    if (changed || must_save || !refresh.view.populated)
-        save(refresh);
+const ViewKind& updates_view() {
+    static constexpr UpdatesView kind;
+    return kind;
 }
 
 }  // namespace rowmatch::views

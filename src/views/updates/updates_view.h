@@ -1,15 +1,18 @@
-// Brings a view up to date within one transaction.
+// The views that emit updates, and so equal their query after each refresh.
 #pragma once
 
 #include "views/output/refresh_context.h"
 
 namespace rowmatch::views {
 
-// Fills a new view, which has no primary key yet.
-void populate(RefreshContext& refresh);
+// Repairs what is invalid, or recomputes the view if that is everything.
+const ViewKind& updates_view();
 
-// Repairs the view if its log can be relied on, and recomputes it if not. Writes nothing if
-// nothing has changed, unless `must_save`.
-void refresh_view(RefreshContext& refresh, bool must_save = false);
+// For a query that cannot be maintained incrementally.
+const ViewKind& recomputed_view();
+
+// Runs the query, and writes the difference. Rows are keyed by their values. Returns whether
+// anything changed.
+bool recompute_by_value(RefreshContext& refresh);
 
 }  // namespace rowmatch::views

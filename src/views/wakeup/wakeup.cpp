@@ -4,11 +4,9 @@
 #include "views/wakeup/wakeup.h"
 
 #include "views/wakeup/worker_slots.h"
-#include "views/worker/process.h"
 
 extern "C" {
 #include "access/xlog.h"
-#include "catalog/indexing.h"
 #include "catalog/pg_database.h"
 #include "commands/dbcommands.h"
 #include "commands/defrem.h"
@@ -26,25 +24,17 @@ ProcessUtility_hook_type next_utility_hook = nullptr;
 
 bool wants_wake_up = false;
 
-// Creating, dropping or restoring a view changes some relation, which voids this.
 bool answer_is_cached = false;
 bool cached_answer = false;
+Oid beacon = InvalidOid;  // options_beacon(), unless the database lacks the extension
 
-Oid registry_oid() {
-    return get_relname_relid("_background", schema_oid());
+void forget_answer(Datum, Oid relation) {
+    if (relation == beacon || !OidIsValid(relation) || !OidIsValid(beacon))
+        answer_is_cached = false;
 }
 
-// Calls `visit` with the table, each of its rows and the id in that.
-template <class Visit>
-void scan_registry(LOCKMODE mode, Visit visit) {
-    Relation registry = table_open(registry_oid(), mode);
-    SysScanDesc scan = systable_beginscan(registry, InvalidOid, false, nullptr, 0, nullptr);
-    while (HeapTuple row = systable_getnext(scan)) {
-        bool null = false;
-        visit(registry, row, DatumGetInt32(heap_getattr(row, 1, registry->rd_att, &null)));
-    }
-    systable_endscan(scan);
-    table_close(registry, mode);
+bool has_extension() {
+    return OidIsValid(get_extension_oid("rowmatch", true));
 }
 
 bool has_background_views() {
@@ -53,6 +43,8 @@ bool has_background_views() {
     cached_answer = true;  // the safe one, should the lookup fail
     answer_is_cached = true;
     CommandCounterIncrement();
+    beacon = InvalidOid;
+    beacon = has_extension() ? options_beacon() : InvalidOid;
     cached_answer = background_views() != NIL;
     return cached_answer;
 }
@@ -129,13 +121,10 @@ void process_utility(PlannedStmt* plan, const char* text, bool read_only,
 
 }  // namespace
 
-void install_background() {
-    if (!process_shared_preload_libraries_in_progress || IsBinaryUpgrade)
-        return;
+void install_wakeups() {
     worker_slots::install();
-    register_launcher();
     RegisterXactCallback(at_transaction_event, nullptr);
-    CacheRegisterRelcacheCallback([](Datum, Oid) { answer_is_cached = false; }, 0);
+    CacheRegisterRelcacheCallback(forget_answer, 0);
     next_utility_hook = std::exchange(ProcessUtility_hook, process_utility);
 }
 
@@ -147,32 +136,12 @@ void require_background() {
                         "the server."));
 }
 
-void add_background_view(const Matview& view) {
-    if (!view.incremental)
-        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-                errmsg("cannot refresh materialized view \"%s\" in the background", view.name()),
-                errdetail("It is not incremental, so nothing tells when its result changes."));
-    Relation registry = table_open(registry_oid(), RowExclusiveLock);
-    Datum id = Int32GetDatum(view.id);
-    bool null = false;
-    CatalogTupleInsert(registry, heap_form_tuple(RelationGetDescr(registry), &id, &null));
-    table_close(registry, NoLock);
-    wake_worker_at_commit();
-}
-
-void remove_background_view(const Matview& view) {
-    scan_registry(RowExclusiveLock, [&](Relation registry, HeapTuple row, int32 id) {
-        if (id == view.id)
-            CatalogTupleDelete(registry, &row->t_self);
-    });
-}
-
 List* background_views() {
     List* ids = NIL;
-    if (OidIsValid(get_extension_oid("rowmatch", true)) && OidIsValid(registry_oid()))
-        scan_registry(AccessShareLock,
-                      [&](Relation, HeapTuple, int32 id) { ids = lappend_int(ids, id); });
-    list_sort(ids, list_int_cmp);
+    for (const Matview* view : each<Matview>(has_extension() ? all_matviews() : NIL)) {
+        if (is_in_background(*view))
+            ids = lappend_int(ids, view->id);
+    }
     return ids;
 }
 

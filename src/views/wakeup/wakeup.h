@@ -5,14 +5,11 @@
 
 namespace rowmatch::views {
 
-// Does nothing unless the library is being preloaded.
-void install_background();
+// While the library is being preloaded.
+void install_wakeups();
 
 // Raises, with what to set, unless it was preloaded.
 void require_background();
-
-void add_background_view(const Matview& view);
-void remove_background_view(const Matview& view);
 
 // The ids, in order. Empty if the database lacks the extension.
 List* background_views();

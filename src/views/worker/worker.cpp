@@ -1,7 +1,8 @@
 // A worker refreshes the background views of one database each time that it is woken, each view in
 // a transaction of its own and as its owner. Commits that come during a round share the next one.
 // It exits when it has been idle for a while, so an idle database holds no process.
-#include "views/lifecycle/chain.h"
+#include "views/access/attempt.h"
+#include "views/lifecycle/refresh.h"
 #include "views/wakeup/wakeup.h"
 #include "views/wakeup/worker_slots.h"
 #include "views/worker/process.h"
@@ -45,7 +46,7 @@ void name_view_in_error(void* name) {
 void refresh_as_owner(int32 id) {
     const Matview* view = find_matview_by_id(id);
     const char* name = view ? view->name() : nullptr;
-    if (name == nullptr || !view->populated || view->rebuilding)
+    if (name == nullptr)
         return;
     pgstat_report_activity(STATE_RUNNING, psprintf("refresh %s", quote_identifier(name)));
     ErrorContextCallback callback{error_context_stack, name_view_in_error, const_cast<char*>(name)};
@@ -54,7 +55,7 @@ void refresh_as_owner(int32 id) {
     Oid user = InvalidOid;
     int security = 0;
     GetUserIdAndSecContext(&user, &security);
-    SetUserIdAndSecContext(view->owner(), security | SECURITY_LOCAL_USERID_CHANGE);
+    SetUserIdAndSecContext(view->owner, security | SECURITY_LOCAL_USERID_CHANGE);
     refresh_chain(view->table, Refresher::worker);
     SetUserIdAndSecContext(user, security);
     error_context_stack = callback.previous;

@@ -32,18 +32,20 @@ int vnode_of(TupleTableSlot* row) {
 
 }  // namespace
 
-List* LoadProgress::columns(const ViewQuery& view_query) {
+SideTable progress_table(const ViewQuery& view_query) {
     List* columns = add_column(NIL, "vnode", INT4OID, true);
     columns = add_columns(columns, "partition", view_query.partition);
     columns = ResumePoint::add_columns(columns, view_query);
     columns = add_column(columns, "is_completed", BOOLOID, true);
-    return add_column(columns, "processed_rows", INT8OID, true);
+    const SideIndex key{"pkey", list_make1(pstrdup("vnode")), true};
+    return {"progress", add_column(columns, "processed_rows", INT8OID, true),
+            list_make1(make<SideIndex>(key)), true};
 }
 
 LoadProgress* LoadProgress::read(const Matview& view, const ViewQuery& view_query) {
     auto* progress = make<LoadProgress>();
     const int completed = completed_column(view_query);
-    Table table(part_oid(view, Part::progress), AccessShareLock);
+    SideRelation table(view, progress_table(view_query), AccessShareLock);
     table.scan([&](TupleTableSlot* row) {
         progress->rows[vnode_of(row)] = DatumGetInt64(column_of(row, completed + 1).datum);
         progress->completed = DatumGetBool(column_of(row, completed).datum);
@@ -58,7 +60,7 @@ LoadProgress* LoadProgress::read(const Matview& view, const ViewQuery& view_quer
 
 void LoadProgress::save(const Matview& view, const ViewQuery& view_query) const {
     bool present[vnodes] = {};
-    Table table(part_oid(view, Part::progress));
+    SideRelation table(view, progress_table(view_query));
     table.scan([&](TupleTableSlot* row) {
         present[vnode_of(row)] = true;
         table.update(row, encode(table.new_row(), *this, vnode_of(row), view_query));

@@ -12,10 +12,6 @@
 
 #include "views/access/trees.h"
 #include "views/updates/full_scan.h"
-#include "views/updates/rebuild/audit.h"
-#include "views/updates/rebuild/obsolete_rows.h"
-#include "views/updates/rebuild/pending.h"
-#include "views/updates/updates_view.h"
 
 extern "C" {
 #include "catalog/pg_proc.h"
@@ -63,92 +59,49 @@ bool is_mostly_toast(const Sources& sources) {
     return pages > sources.pages;
 }
 
-// Writes a batch's keys to staging, and its rows to pending unless the view has them already.
-class Stager {
-  public:
-    explicit Stager(RefreshContext& refresh)
-        : view_(refresh.view),
-          writer_(refresh.view, refresh.totals),
-          staging_(part_oid(refresh.view, Part::staging)),
-          pending_(part_oid(refresh.view, Part::pending)),
-          keys_(staging_),
-          rows_(pending_) {}
-
-    void add(TupleTableSlot* row) {
-        const RowKey key = RowKey::of(row);
-        TupleTableSlot* staged = staging_.new_row();
-        key.store(staged);
-        keys_.add(staged);
-        TupleTableSlot* old_row = writer_.find_ascending(key);
-        if (old_row == nullptr || !same_values(old_row, row)) {
-            rows_.add(row);
-            view_.rebuild_pending++;
-        }
-    }
-
-    void close() {
-        rows_.close();
-        keys_.close();
-        pending_.close();
-        staging_.close();
-        writer_.close();
-    }
-
-  private:
-    Matview& view_;
-    ViewWriter writer_;
-    Table staging_;
-    Table pending_;
-    BulkInserter keys_;
-    BulkInserter rows_;
-};
-
-// Also moves the place past the spool's pieces.
+// Also moves the place past the results.
 void write_batch(RefreshContext& refresh, ResultBuffer& results, LoadProgress& progress) {
     Stager stager(refresh);
     GenerationWriter writer(refresh);
-    MemoryContext contexts[] = {new_context(), new_context()};  // for this piece and the last
+    MemoryContext contexts[] = {new_context(), new_context()};  // for this result and the last
     bool more = true;
     for (int64 i = 0; more; i++) {
         MemoryContextReset(contexts[i % 2]);
         in_context(contexts[i % 2], [&] {
-            const Piece* piece = results.next_piece(*refresh.view_query);
-            more = piece != nullptr;
+            const ScanResult* result = results.next();
+            more = result != nullptr;
             if (!more)
                 return;
-            const Segment& segment = piece->segment;
-            writer.add(*piece);
+            const Segment& segment = result->segment;
+            writer.add(*result);
             for (int left = segment.key_count(); left > 0; left--)
-                stager.add(results.next_row());
+                stager.receive(results.rows.next());
             progress.count(segment.partition_hash, segment.source_rows);
-            progress.place = {segment.partition,
-                              piece->kind == Piece::Kind::pause ? segment.point : ResumePoint{}};
+            progress.place = {segment.partition, result->kind == ScanResult::Kind::pause
+                                                     ? segment.point
+                                                     : ResumePoint{}};
         });
     }
     stager.close();
     writer.close();
 }
 
-void clear_staged(const Matview& view) {
-    clear_table(part_oid(view, Part::staging));
-    clear_table(part_oid(view, Part::pending));
+// Whether the log names every change since the load began.
+bool is_load_sound(RefreshContext& refresh) {
+    const int64 generation = refresh.state.generation + 1;
+    Invalidations invalid(refresh.view_query);
+    if (compare_sources(refresh.view, refresh.sources, generation, invalid) && invalid.is_empty())
+        record_sources(refresh.view, refresh.sources, generation);
+    invalid.close();
+    return invalid.is_empty();
 }
 
 void merge(RefreshContext& refresh) {
-    Matview& view = refresh.view;
-    const FailedPartitions held = install_generation(refresh);
-    const bool was_empty = !has_rows(view.table);
-
-    ViewWriter contents(view, refresh.totals);
-    remove_obsolete_rows(view, contents, held);
-    apply_pending(view, contents, held, was_empty);
-    contents.close();
-    see_own_writes();
-
-    view.rebuilding = false;
-    view.populated = true;
-    refresh_view(refresh, true);
-    clear_staged(view);
+    merge_staged(refresh, install_generation(refresh));
+    refresh.state.rebuilding = false;
+    refresh.kind.refresh(refresh);
+    refresh.save_refreshed();
+    clear_staged(refresh);
 }
 
 }  // namespace
@@ -160,40 +113,18 @@ void Rebuild::close() {
 }
 
 void Rebuild::start(RefreshContext& refresh) {
-    Matview& view = refresh.view;
+    close();
     started_ = true;
     rows_done_ = 0;
-    view.rebuilding = true;
-    view.rebuild_fingerprint = refresh.sources.fingerprint;
-    view.rebuild_estimate = static_cast<int64>(refresh.sources.rows);
-    view.rebuild_microseconds = 0;
-    view.rebuild_pending = 0;
-    LoadProgress().save(view, *refresh.view_query);
-    save_matview(view);
-}
+    clear_staged(refresh);
+    begin_generation(refresh);
+    LoadProgress().save(refresh.view, refresh.view_query);
 
-// For when the log may have missed changes to the part that has been loaded.
-void Rebuild::recheck(RefreshContext& refresh, const LoadProgress& progress) {
-    Matview& view = refresh.view;
-    close();
-    const Verdict verdict = audit_load(refresh, progress);
-    if (verdict.obstacle != nullptr) {
-        ereport(NOTICE,
-                errmsg("starting the rebuild of materialized view \"%s\" again", view.name()),
-                errdetail("A source was restored, rewritten or altered during the load. %s",
-                          verdict.obstacle));
-        discard_rebuild(view);
-        start(refresh);
-        return;
-    }
-    ereport(
-        NOTICE, errmsg("continuing the rebuild of materialized view \"%s\"", view.name()),
-        errdetail("A source was restored, rewritten or altered during the load. "
-                  "Of %lld rows loaded, %lld were found unchanged.",
-                  static_cast<long long>(progress.total_rows()),
-                  static_cast<long long>(std::min(verdict.unchanged_rows, progress.total_rows()))));
-    view.rebuild_fingerprint = refresh.sources.fingerprint;
-    save_matview(view);
+    ViewState& state = refresh.state;
+    state.rebuilding = true;
+    state.rebuild_estimate = static_cast<int64>(refresh.sources.rows);
+    state.rebuild_microseconds = 0;
+    save_state(refresh.view, state);
 }
 
 // A call that resumes uses the index, so that calls which keep being cut short still make progress.
@@ -203,67 +134,70 @@ bool Rebuild::reads_ahead(const RefreshContext& refresh) const {
     if (!sources.indexed)
         return batches * sources.pages > max_pages_rescanned;
     return started_ && sources.pages >= min_pages_ahead && batches <= max_batches_ahead &&
-           !calls_slow_function(refresh.view_query->query) && !is_mostly_toast(sources);
+           !calls_slow_function(refresh.view_query.query) && !is_mostly_toast(sources);
 }
 
 void Rebuild::load(RefreshContext& refresh, LoadProgress& progress) {
     const TimestampTz began = GetCurrentTimestamp();
     if (input_ == nullptr && reads_ahead(refresh)) {
-        in_context(context_, [&] { input_ = make<SavedInput>(*refresh.view_query); });
+        in_context(context_, [&] { input_ = make<SavedInput>(refresh.view_query); });
         input_->fill(refresh, progress.place);
     }
     started_ = false;
-    ResultBuffer results(*refresh.view_query, refresh.row_descriptor);
-    progress.completed = match_batch(refresh, progress.place, batch_rows_, input_, results);
+    ResultBuffer results(refresh.view_query, refresh.row_descriptor);
+    if (input_ != nullptr) {
+        InputCursor input(*input_, refresh.view_query, progress.place);
+        progress.completed = match_batch(refresh, input, batch_rows_, results);
+    } else {
+        SourceInput input(refresh.plans(), refresh.view_query, progress.place);
+        progress.completed = match_batch(refresh, input, batch_rows_, results);
+        input.close();
+    }
     write_batch(refresh, results, progress);
     results.close();
     if (progress.completed)
         close();
-    progress.save(refresh.view, *refresh.view_query);
-    refresh.view.rebuild_microseconds += GetCurrentTimestamp() - began;
-    save_matview(refresh.view);
+    progress.save(refresh.view, refresh.view_query);
+    refresh.state.rebuild_microseconds += GetCurrentTimestamp() - began;
+    save_state(refresh.view, refresh.state);
+    rows_done_ = progress.total_rows();
+    rows_expected_ = std::max(rows_done_, refresh.state.rebuild_estimate);
 }
 
 bool Rebuild::step(RefreshContext& refresh) {
-    Matview& view = refresh.view;
-    // Without a log to rely on, only one snapshot gives a right result.
-    if (!view.incremental || refresh.sources.fingerprint == 0) {
-        if (view.rebuilding)
-            discard_rebuild(view);
-        refresh_view(refresh, true);
+    if (!refresh.kind.rebuilds_in_stages(refresh.sources)) {
+        if (refresh.state.rebuilding)
+            discard_rebuild(refresh);
+        refresh.kind.refresh(refresh);
+        refresh.save_refreshed();
         return true;
     }
-    if (!view.rebuilding) {
-        start(refresh);
+    if (refresh.state.rebuilding && is_load_sound(refresh)) {
+        LoadProgress& progress = *LoadProgress::read(refresh.view, refresh.view_query);
+        if (progress.completed) {
+            merge(refresh);
+            return true;
+        }
+        load(refresh, progress);
         return false;
     }
-
-    LoadProgress& progress = *LoadProgress::read(view, *refresh.view_query);
-    rows_done_ = progress.total_rows();
-    if (view.rebuild_fingerprint != refresh.sources.fingerprint) {
-        recheck(refresh, progress);
-        return false;
-    }
-    if (progress.completed) {
-        merge(refresh);
-        return true;
-    }
-    load(refresh, progress);
-    rows_done_ = progress.total_rows();
+    if (refresh.state.rebuilding)
+        ereport(
+            NOTICE,
+            errmsg("starting the rebuild of materialized view \"%s\" again", refresh.view.name()),
+            errdetail("The view or a source was restored, rewritten or altered during the load."));
+    start(refresh);
     return false;
 }
 
-void discard_rebuild(Matview& view) {
-    discard_generation(view, view.generation + 1);
-    clear_staged(view);
-    Table progress(part_oid(view, Part::progress));
-    progress.scan([&](TupleTableSlot* row) {
-        progress.remove(row);
-        return true;
-    });
+void discard_rebuild(RefreshContext& refresh) {
+    keep_only_generation(refresh, refresh.state.generation);
+    clear_staged(refresh);
+    SideRelation progress(refresh.view, progress_table(refresh.view_query));
+    progress.remove_all();
     progress.close();
     see_own_writes();
-    view.rebuilding = false;
+    refresh.state.rebuilding = false;
 }
 
 }  // namespace rowmatch::views

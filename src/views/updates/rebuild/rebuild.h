@@ -1,9 +1,9 @@
 // The steps of a staged rebuild. Each is a transaction.
 #pragma once
 
-#include "views/output/refresh_context.h"
 #include "views/updates/rebuild/progress.h"
-#include "views/updates/saved_input.h"
+#include "views/updates/rebuild/saved_input.h"
+#include "views/updates/rebuild/staging.h"
 
 namespace rowmatch::views {
 
@@ -15,15 +15,14 @@ class Rebuild {
     // Also after an error.
     void close();
 
-    // Starts, checks the load, loads a batch or merges, as the view's state demands. Returns
-    // whether it is done.
+    // Starts, loads a batch or merges, as the view's state demands. Returns whether it is done.
     bool step(RefreshContext& refresh);
 
     int64 rows_done() const { return rows_done_; }
+    int64 rows_expected() const { return rows_expected_; }
 
   private:
     void start(RefreshContext& refresh);
-    void recheck(RefreshContext& refresh, const LoadProgress& progress);
     bool reads_ahead(const RefreshContext& refresh) const;
     void load(RefreshContext& refresh, LoadProgress& progress);
 
@@ -32,9 +31,10 @@ class Rebuild {
     SavedInput* input_ = nullptr;  // if the source has been read ahead
     bool started_ = false;         // by the step before this one
     int64 rows_done_ = 0;
+    int64 rows_expected_ = 0;
 };
 
-// Forgets what has been loaded. The caller saves the view.
-void discard_rebuild(Matview& view);
+// Forgets what has been loaded. The caller saves the state.
+void discard_rebuild(RefreshContext& refresh);
 
 }  // namespace rowmatch::views

@@ -7,7 +7,9 @@
 // around the current row are in memory.
 #include "views/updates/repair/repair.h"
 
+#include "views/access/attempt.h"
 #include "views/output/failures.h"
+#include "views/output/view_writer.h"
 #include "views/updates/segment_builder.h"
 
 extern "C" {
@@ -28,13 +30,41 @@ constexpr double small_source_pages = 20000;
 
 struct OldSegment {
     Segment segment;
-    ItemPointerData row;
+    int64 location;
     MemoryContext context;
+};
+
+// What a repair will write. It waits here, since a BatchJob's subtransactions must not write.
+struct Writes {
+    explicit Writes(RefreshContext& refresh)
+        : view(refresh),
+          new_segments(descriptor_of(segments_table(refresh.view_query).columns)),
+          old_segments(descriptor_of(add_column(NIL, "location", INT8OID))),
+          totals(refresh.totals) {}
+
+    struct Mark {
+        ViewWriter::Mark view;
+        int64 new_segments;
+        int64 old_segments;
+        RefreshTotals totals;
+    };
+    Mark mark() const { return {view.mark(), new_segments.mark(), old_segments.mark(), totals}; }
+    void roll_back_to(const Mark& mark) {
+        view.roll_back_to(mark.view);
+        new_segments.roll_back_to(mark.new_segments);
+        old_segments.roll_back_to(mark.old_segments);
+        totals = mark.totals;
+    }
+
+    ViewWriter view;
+    RowBuffer new_segments;
+    RowBuffer old_segments;
+    RefreshTotals& totals;
 };
 
 class Repairer final : SegmentBuilder {
   public:
-    explicit Repairer(RefreshContext& refresh);
+    Repairer(RefreshContext& refresh, Writes& writes);
     void close();
 
     void repair(const Value* partition, List* ranges);
@@ -55,7 +85,8 @@ class Repairer final : SegmentBuilder {
     void retire(OldSegment* old);
     void keep(OldSegment* old);
 
-    ViewWriter writer_;
+    Writes& writes_;
+    ViewReader reader_;
     SegmentStore segments_;
     MemoryContext context_;
     HTAB* unseen_;  // RowKeys of the two segments below that the new run has not given yet
@@ -67,10 +98,11 @@ class Repairer final : SegmentBuilder {
     int absorbed_ = 0;  // the ranges that this run or an earlier one answers for
 };
 
-Repairer::Repairer(RefreshContext& refresh)
+Repairer::Repairer(RefreshContext& refresh, Writes& writes)
     : SegmentBuilder(refresh, false),
-      writer_(refresh.view, refresh.totals),
-      segments_(refresh.view, *refresh.view_query, refresh.view.generation),
+      writes_(writes),
+      reader_(refresh.view),
+      segments_(refresh.view, refresh.view_query, refresh.state.generation),
       context_(CurrentMemoryContext) {
     watches_every_point_ = true;
     HASHCTL options{};
@@ -81,7 +113,7 @@ Repairer::Repairer(RefreshContext& refresh)
 
 void Repairer::close() {
     segments_.close();
-    writer_.close();
+    reader_.close();
 }
 
 OldSegment* Repairer::read_old() {
@@ -89,8 +121,8 @@ OldSegment* Repairer::read_old() {
         AllocSetContextCreate(context_, "rowmatch segment", ALLOCSET_SMALL_SIZES);
     OldSegment* old = nullptr;
     in_context(context, [&] {
-        OldSegment read{{}, {}, context};
-        if (segments_.next(&read.segment, &read.row))
+        OldSegment read{{}, 0, context};
+        if (segments_.next(&read.segment, &read.location))
             old = make<OldSegment>(read);
     });
     if (old == nullptr) {
@@ -115,11 +147,13 @@ void Repairer::retire(OldSegment* old) {
         const RowKey key = old->segment.key(i);
         if (hash_search(unseen_, &key, HASH_REMOVE, nullptr) == nullptr)
             continue;
-        if (TupleTableSlot* row = writer_.find(key))
-            writer_.remove(row);
+        if (TupleTableSlot* row = reader_.find(key))
+            writes_.view.remove(row);
     }
     refresh_.totals.skip_degradations -= old->segment.skip_degradations;
-    segments_.remove(&old->row);
+    TupleTableSlot* row = writes_.old_segments.new_row();
+    set_column(row, 0, int8_value(old->location));
+    writes_.old_segments.receive(row);
     MemoryContextDelete(old->context);
 }
 
@@ -146,14 +180,19 @@ void Repairer::advance_to(Value position) {
 void Repairer::put_row(TupleTableSlot* row, Value position) {
     advance_to(position);
     const RowKey key = RowKey::of(row);
-    if (hash_search(unseen_, &key, HASH_REMOVE, nullptr) != nullptr)
-        writer_.put(row);
+    const bool is_expected = hash_search(unseen_, &key, HASH_REMOVE, nullptr) != nullptr;
+    if (TupleTableSlot* old_row = is_expected ? reader_.find(key) : nullptr)
+        writes_.view.update_if_different(old_row, row);
     else
-        writer_.insert(row);
+        writes_.view.insert(row);
 }
 
 void Repairer::put_segment(const Segment& segment) {
-    segments_.insert(segment);
+    if (!segment.is_needed())
+        return;
+    TupleTableSlot* row = writes_.new_segments.new_row();
+    segment.write(row, view_query_, refresh_.state.generation);
+    writes_.new_segments.receive(row);
     refresh_.totals.skip_degradations += segment.skip_degradations;
 }
 
@@ -218,6 +257,7 @@ void Repairer::repair_whole(const Value* partition) {
 }
 
 void Repairer::repair(const Value* partition, List* ranges) {
+    const Writes::Mark before = writes_.mark();
     ranges_ = ranges;
     absorbed_ = 0;
     while (absorbed_ < list_length(ranges)) {
@@ -228,99 +268,107 @@ void Repairer::repair(const Value* partition, List* ranges) {
             continue;
 
         // The row was changed by a statement whose triggers have yet to fire.
-        writer_.flush();
-        see_own_writes();
+        writes_.roll_back_to(before);
         repair_whole(partition);
         return;
     }
 }
 
-class Groups {
+// A batch is a List of InvalidPartition.
+class GroupRepair final : BatchJob<List*> {
   public:
-    explicit Groups(RefreshContext& refresh)
+    explicit GroupRepair(RefreshContext& refresh)
         : refresh_(refresh),
-          failures_(refresh.view, *refresh.view_query, refresh.view.generation),
-          scratch_(new_context()) {}
-    void close() { failures_.close(); }
+          writes_(refresh),
+          segments_(refresh.view, refresh.view_query, refresh.state.generation),
+          failures_(refresh.view, refresh.view_query, refresh.state.generation) {}
 
-    void repair(List* group) {
-        if (list_length(group) > 1 && try_to_repair(group) == nullptr) {
-            for (const ChangedPartition* changed : each<ChangedPartition>(group))
-                failures_.remove(changed->key);
-            return;
-        }
-        for (ChangedPartition* changed : each<ChangedPartition>(group)) {
-            const ErrorData* error = try_to_repair(list_make1(changed));
-            failures_.remove(changed->key);
-            if (error != nullptr)
-                failures_.add(Failure::of(changed->key, error));
-        }
+    void repair(List* group) { try_together_then_singly(group); }
+
+    void finish() {
+        failures_.close();
+        segments_.close();
+        writes_.new_segments.close();
+        writes_.old_segments.close();
+        writes_.view.write();
+        see_own_writes();
     }
 
   private:
-    // The error is valid until the next call.
-    ErrorData* try_to_repair(List* group) {
-        const RefreshTotals before = refresh_.totals;
-        ErrorData* error = nullptr;
-        MemoryContextReset(scratch_);
-        in_context(scratch_, [&] { error = attempt([&] { repair_each(group); }); });
-        if (error != nullptr)
-            refresh_.totals = before;
-        see_own_writes();
-        if (error != nullptr && refresh_.plans->exclude_keyless_rows())
-            return try_to_repair(group);
-        return error;
-    }
-
-    void repair_each(List* group) {
-        Repairer repairer(refresh_);
-        for (const ChangedPartition* changed : each<ChangedPartition>(group)) {
-            if (failures_.contains(changed->key))
-                repairer.repair_whole(changed->key);
+    void run(List* group) override {
+        before_ = writes_.mark();
+        Repairer repairer(refresh_, writes_);
+        for (const InvalidPartition* partition : each<InvalidPartition>(group)) {
+            if (failures_.contains(partition->key))
+                repairer.repair_whole(partition->key);
             else
-                repairer.repair(changed->key, changed->ranges);
+                repairer.repair(partition->key, partition->ranges);
         }
         repairer.close();
     }
 
+    void keep(List* group) override {
+        writes_.old_segments.for_each(
+            [&](TupleTableSlot* row) { segments_.remove(int8_in(row, 0)); });
+        writes_.new_segments.for_each([&](TupleTableSlot* row) { segments_.insert(row); });
+        writes_.old_segments.clear();
+        writes_.new_segments.clear();
+        for (const InvalidPartition* partition : each<InvalidPartition>(group))
+            failures_.remove(partition->key);
+    }
+
+    void discard(List*) override { writes_.roll_back_to(before_); }
+    bool remove_obstacle() override { return refresh_.plans().exclude_keyless_rows(); }
+
+    void split(List* group) override {
+        MemoryContext scratch = new_context();
+        for (InvalidPartition* partition : each<InvalidPartition>(group))
+            in_scratch(scratch, [&] { try_alone(list_make1(partition)); });
+    }
+
+    void fail(List* one, const ErrorData& error) override {
+        const Value* key = static_cast<InvalidPartition*>(linitial(one))->key;
+        failures_.remove(key);
+        failures_.add(Failure::of(key, error));
+    }
+
     RefreshContext& refresh_;
+    Writes writes_;
+    Writes::Mark before_{};  // the latest run
+    SegmentStore segments_;
     FailureStore failures_;
-    MemoryContext scratch_;
 };
 
-List* next_group(Changes& changes) {
+List* next_group(Invalidations& invalid) {
     List* group = NIL;
     for (int ranges = 0; list_length(group) < group_partitions && ranges < group_ranges;) {
-        ChangedPartition* changed = changes.next();
-        if (changed == nullptr)
+        InvalidPartition* partition = invalid.next();
+        if (partition == nullptr)
             break;
-        group = lappend(group, changed);
-        ranges += list_length(changed->ranges);
+        group = lappend(group, partition);
+        ranges += list_length(partition->ranges);
     }
     return group;
 }
 
 }  // namespace
 
-bool repair(RefreshContext& refresh, Changes& changes) {
-    check_primary_key(refresh.view);  // or its loss would be put down to the partitions
-    Groups groups(refresh);
-    MemoryContext context = new_context();
+bool repair(RefreshContext& refresh, Invalidations& invalid) {
+    const Sources& sources = refresh.sources;
+    GroupRepair groups(refresh);
     int64 partitions = 0;
     bool worthwhile = true;
-    for (bool more = true; more && worthwhile;) {
-        in_scratch(context, [&] {
-            List* group = next_group(changes);
-            more = group != NIL;
-            partitions += list_length(group);
-            worthwhile =
-                refresh.sources.indexed || partitions <= scans_per_recomputation ||
-                static_cast<double>(partitions) * refresh.sources.pages <= small_source_pages;
-            if (worthwhile)
-                groups.repair(group);
-        });
-    }
-    groups.close();
+    repeat_in_scratch([&] {
+        List* group = next_group(invalid);
+        partitions += list_length(group);
+        worthwhile = sources.indexed || partitions <= scans_per_recomputation ||
+                     static_cast<double>(partitions) * sources.pages <= small_source_pages;
+        if (group == NIL || !worthwhile)
+            return false;
+        groups.repair(group);
+        return true;
+    });
+    groups.finish();
     if (worthwhile)
         refresh.totals.partitions += partitions;
     return worthwhile;

@@ -1,0 +1,200 @@
+// The trigger finds its columns from the view's stored query: names would not survive a rename,
+// nor numbers a dump. Anyone can attach the function to a table, as partitioning requires, so it
+// does nothing on one that is not the branch's.
+#include "views/capture/capture.h"
+
+#include "views/access/attempt.h"
+#include "views/capture/buffer.h"
+#include "views/wakeup/wakeup.h"
+
+extern "C" {
+#include "catalog/partition.h"
+#include "utils/hsearch.h"
+#include "utils/inval.h"
+#include "utils/rls.h"
+}
+
+namespace rowmatch::views {
+namespace {
+
+struct Capture {
+    LogTarget target;
+    Oid source = InvalidOid;        // the branch's table, whose privileges count
+    AttrNumber* columns = nullptr;  // of each source, in the trigger's table
+    Value* values = nullptr;
+};
+
+struct CacheEntry {
+    Oid trigger;
+    Oid table;
+    bool valid;
+    Capture* capture;  // null if there is nothing to do
+};
+
+// Buffers point into the cache, so it is emptied only between transactions.
+MemoryContext cache_context = nullptr;
+HTAB* cache = nullptr;
+bool cache_has_garbage = false;
+
+void invalidate(Datum, Oid relation) {
+    if (cache == nullptr)
+        return;
+    HASH_SEQ_STATUS scan;
+    hash_seq_init(&scan, cache);
+    while (auto* entry = static_cast<CacheEntry*>(hash_seq_search(&scan))) {
+        if (!OidIsValid(relation) || entry->table == relation ||
+            (entry->capture != nullptr &&
+             (entry->capture->target.log == relation || entry->capture->source == relation))) {
+            entry->valid = false;
+            cache_has_garbage = true;
+        }
+    }
+}
+
+void at_transaction_event(XactEvent event, void*) {
+    const bool ended =
+        event == XACT_EVENT_COMMIT || event == XACT_EVENT_ABORT || event == XACT_EVENT_PREPARE;
+    if (ended && std::exchange(cache_has_garbage, false)) {
+        cache = nullptr;
+        MemoryContextReset(cache_context);
+    }
+}
+
+bool belongs_to(Relation table, const Branch& branch) {
+    const Oid oid = RelationGetRelid(table);
+    return oid == branch.table || (table->rd_rel->relispartition &&
+                                   list_member_oid(get_partition_ancestors(oid), branch.table));
+}
+
+// The log is the owner's to read. With TRIGGER, a role could see every row anyway.
+bool may_copy_rows(Oid owner, Oid table) {
+    return pg_class_aclcheck(table, owner, ACL_TRIGGER) == ACLCHECK_OK ||
+           (pg_class_aclcheck(table, owner, ACL_SELECT) == ACLCHECK_OK &&
+            check_enable_rls(table, owner, true) != RLS_ENABLED);
+}
+
+void set_sources(Capture& capture, Relation table) {
+    LogTarget& target = capture.target;
+    const int count = list_length(target.layout.sources);
+    target.layout.sources = copyObject(target.layout.sources);
+    if (const KeyType* range = target.layout.range)
+        target.layout.range =
+            make<KeyType>(range->type, range->collation, range->descending, range->nulls_first);
+    target.lengths = make_array<int16>(count);
+    target.by_value = make_array<bool>(count);
+    capture.columns = make_array<AttrNumber>(count);
+    capture.values = make_array<Value>(count);
+    for (int i = 0; i < count; i++) {
+        const auto* column = list_nth_node(Var, target.layout.sources, i);
+        capture.columns[i] = get_attnum(RelationGetRelid(table),
+                                        get_attname(capture.source, column->varattno, false));
+        get_typlenbyval(column->vartype, &target.lengths[i], &target.by_value[i]);
+    }
+}
+
+// Null if the table is not the branch's. Raises if its rows cannot be logged.
+Capture* prepare_capture(const Matview& view, Relation table, int number) {
+    const ViewQuery& view_query = query_of(view);
+    if (view_query.obstacle != nullptr || number < 0 ||
+        number >= list_length(view_query.branches) || !belongs_to(table, view_query.branch(number)))
+        return nullptr;
+    const Oid source = view_query.branch(number).table;
+    if (!may_copy_rows(view.owner, source))
+        ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+                errmsg_internal("the view's owner may not see the table's rows"));
+
+    const SideTable description = log_table(view, view_query);
+    SideRelation log(view, description, AccessShareLock);
+    const BranchLayout layout = branch_layout(view, view_query, number);
+    Capture* capture = nullptr;
+    in_context(cache_context, [&] {
+        capture = make<Capture>(Capture{{RelationGetRelid(log.relation()), layout}, source});
+        set_sources(*capture, table);
+        capture->target.columns = make_array<LogColumn>(1 + layout.width());
+    });
+    for (int i = 0; i <= layout.width(); i++) {
+        const int column = i == 0 ? 0 : layout.first_column + i - 1;
+        capture->target.columns[i] = {log.stored_number(column),
+                                      TupleDescAttr(log.descriptor(), column)->atttypid};
+    }
+    log.close();
+    return capture;
+}
+
+Capture* find_capture(Relation table, const Trigger& trigger) {
+    if (trigger.tgnargs != 2)
+        return nullptr;
+    const Matview* view = find_matview_by_id(pg_strtoint32(trigger.tgargs[0]));
+    const int number = pg_strtoint32(trigger.tgargs[1]);
+    const Oid log = view != nullptr ? find_side_relation(*view, "log") : InvalidOid;
+    if (!OidIsValid(log))
+        return nullptr;
+
+    // Failing that, it logs only that something has changed.
+    Capture* capture = nullptr;
+    if (attempt([&] { capture = prepare_capture(*view, table, number); }) != nullptr)
+        in_context(cache_context, [&] { capture = make<Capture>(Capture{{log}}); });
+    return capture;
+}
+
+Capture* cached_capture(Relation table, const Trigger& trigger) {
+    if (cache_context == nullptr)
+        cache_context =
+            AllocSetContextCreate(TopMemoryContext, "rowmatch capture", ALLOCSET_SMALL_SIZES);
+    if (cache == nullptr) {
+        HASHCTL options{};
+        options.keysize = sizeof(Oid);
+        options.entrysize = sizeof(CacheEntry);
+        options.hcxt = cache_context;
+        cache =
+            hash_create("rowmatch capture", 16, &options, HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
+    }
+    bool found = false;
+    auto* entry = static_cast<CacheEntry*>(hash_search(cache, &trigger.tgoid, HASH_ENTER, &found));
+    if (!found || !entry->valid) {
+        *entry = {trigger.tgoid, RelationGetRelid(table), false, nullptr};
+        entry->capture = find_capture(table, trigger);
+        entry->valid = true;
+        // No invalidation tells when a view is mended.
+        cache_has_garbage |= entry->capture == nullptr || entry->capture->columns == nullptr;
+    }
+    return entry->capture;
+}
+
+void capture_row(const Capture& capture, TupleTableSlot* row) {
+    for (int i = 0; i < list_length(capture.target.layout.sources); i++)
+        capture.values[i] = column_of(row, capture.columns[i] - 1);
+    if (capture.target.layout.copies_rows)
+        copy_to_log(capture.target, capture.values);
+    else
+        note_change(capture.target, capture.values);
+}
+
+}  // namespace
+
+void install_capture() {
+    CacheRegisterRelcacheCallback(invalidate, 0);
+    for (const int roles : {AUTHOID, AUTHMEMROLEMEM})
+        CacheRegisterSyscacheCallback(
+            roles, [](Datum, int, uint32) { invalidate(0, InvalidOid); }, 0);
+    RegisterXactCallback(at_transaction_event, nullptr);
+    install_buffer_callbacks();
+}
+
+void capture_change(const TriggerData& data) {
+    const Capture* capture = cached_capture(data.tg_relation, *data.tg_trigger);
+    if (capture == nullptr ||
+        (capture->target.layout.copies_rows && !TRIGGER_FIRED_BY_INSERT(data.tg_event)))
+        return;
+    wake_worker_at_commit();
+    if (!TRIGGER_FIRED_BY_TRUNCATE(data.tg_event)) {
+        capture_row(*capture, data.tg_trigslot);
+        if (TRIGGER_FIRED_BY_UPDATE(data.tg_event))
+            capture_row(*capture, data.tg_newslot);
+    } else if (has_new_storage(data.tg_relation)) {
+        // Any other TRUNCATE gives the table a new file, which the refresh notices.
+        note_unknown_change(capture->target.log);
+    }
+}
+
+}  // namespace rowmatch::views

@@ -1,0 +1,42 @@
+// A view's log of changes to its sources. A row has the number of a branch, then a set of columns
+// for each branch. One with no branch's number says that a change could not be recorded.
+//
+// A final view's log has a copy of each inserted row. In any other, a row says "this partition
+// changed from this position to that one". Writers run no user expression, so it holds the raw
+// columns that the keys read, and the refresh computes the keys.
+#pragma once
+
+#include "views/capture/invalidations.h"
+#include "views/catalog/side_table.h"
+
+namespace rowmatch::views {
+
+struct BranchLayout {
+    int branch = -1;
+    int first_column = 1;
+    List* sources = NIL;  // a Var for each column
+
+    // Set if the position is a bare column that no partition key reads. That column is then the
+    // last source, and the log has it twice: the least and the greatest position changed.
+    const KeyType* range = nullptr;
+
+    bool copies_rows = false;
+
+    int width() const { return list_length(sources) + (range != nullptr); }
+};
+
+// It has no index, so that writers cannot conflict.
+SideTable log_table(const Matview& view, const ViewQuery& view_query);
+BranchLayout branch_layout(const Matview& view, const ViewQuery& view_query, int branch);
+
+// -1 if the row is of no branch.
+int branch_of(TupleTableSlot* row, const ViewQuery& view_query);
+
+// Whether the active snapshot sees any row, or this transaction has one still to write.
+bool has_logged_changes(const Matview& view, const ViewQuery& view_query);
+
+// These delete the rows that the active snapshot sees. The second is not for a final view.
+void discard_log(const Matview& view, const ViewQuery& view_query);
+void consume_log(const Matview& view, const ViewQuery& view_query, Invalidations& invalidations);
+
+}  // namespace rowmatch::views

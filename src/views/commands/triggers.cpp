@@ -1,0 +1,68 @@
+// The functions of the triggers on sources, views and side tables.
+#include "views/capture/capture.h"
+#include "views/catalog/extension.h"
+#include "views/catalog/state.h"
+
+namespace rowmatch::views {
+namespace {
+
+const TriggerData& trigger_data(FunctionCallInfo fcinfo) {
+    if (!CALLED_AS_TRIGGER(fcinfo))
+        ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
+                errmsg("trigger function was not called by a trigger"));
+    return *reinterpret_cast<TriggerData*>(fcinfo->context);
+}
+
+// Null if it is no view's.
+const Matview* view_with_side_table(Relation table) {
+    for (const char* name : side_relation_names) {
+        const int32 id = id_in_name(RelationGetRelationName(table), name);
+        const Matview* view = id != 0 ? find_matview_by_id(id) : nullptr;
+        if (view != nullptr && find_side_relation(*view, name) == RelationGetRelid(table))
+            return view;
+    }
+    return nullptr;
+}
+
+}  // namespace
+}  // namespace rowmatch::views
+
+using namespace rowmatch::views;
+
+ROWMATCH_FUNCTION(rowmatch_capture) {
+    const TriggerData& data = trigger_data(fcinfo);
+    if (!TRIGGER_FIRED_BY_TRUNCATE(data.tg_event) &&
+        !(TRIGGER_FIRED_FOR_ROW(data.tg_event) && TRIGGER_FIRED_AFTER(data.tg_event)))
+        ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
+                errmsg("capture trigger must be fired AFTER each row"));
+    capture_change(data);
+    return PointerGetDatum(nullptr);
+}
+
+ROWMATCH_FUNCTION(rowmatch_guard) {
+    ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+            errmsg("cannot change materialized view \"%s\"",
+                   RelationGetRelationName(trigger_data(fcinfo).tg_relation)),
+            errhint("Change its source, and call rowmatch.refresh."));
+}
+
+// A superuser is let through, as everywhere, but the view then stops until it is reset.
+ROWMATCH_FUNCTION(rowmatch_guard_side_table) {
+    Relation table = trigger_data(fcinfo).tg_relation;
+    if (is_clearing(RelationGetRelid(table)))
+        return PointerGetDatum(nullptr);
+    if (!superuser())
+        ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+                errmsg("cannot change side table \"%s\"", RelationGetRelationName(table)),
+                errhint("To restore data into an existing schema, use --disable-triggers."));
+    if (const Matview* view = view_with_side_table(table))
+        mark_overwritten(*view);
+    return PointerGetDatum(nullptr);
+}
+
+ROWMATCH_FUNCTION(rowmatch_guard_catalog) {
+    Relation table = trigger_data(fcinfo).tg_relation;
+    if (!has_privs_of_role(GetUserId(), extension_owner()))
+        aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_TABLE, RelationGetRelationName(table));
+    return PointerGetDatum(nullptr);
+}

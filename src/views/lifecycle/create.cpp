@@ -1,0 +1,89 @@
+#include "views/lifecycle/create.h"
+
+#include "pg/lower/lower.h"
+#include "views/catalog/extension.h"
+#include "views/catalog/stream_kind.h"
+#include "views/lifecycle/storage.h"
+#include "views/query/conversion.h"
+#include "views/wakeup/wakeup.h"
+
+extern "C" {
+#include "catalog/namespace.h"
+#include "parser/parse_relation.h"
+#include "tcop/utility.h"
+}
+
+namespace rowmatch::views {
+namespace {
+
+Query* analyze(const char* sql) {
+    Query* query = analyze_query(sql);
+    if (query->hasModifyingCTE)
+        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                errmsg("materialized views must not use data-modifying statements in WITH"));
+    if (isQueryUsingTempRelation(query))
+        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                errmsg("materialized views must not use temporary tables or views"));
+    if (!converts_upserts(query))
+        refuse_upsert_input(query);
+    return query;
+}
+
+void populate_new(const Matview& view) {
+    with_refresh_context(view, Purpose::create, [](RefreshContext& refresh) {
+        refresh.kind.refresh(refresh);
+        refresh.save_refreshed();
+    });
+}
+
+}  // namespace
+
+void require_read_committed(const char* action) {
+    if (IsolationUsesXactSnapshot())
+        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                errmsg("cannot %s a materialized view at this isolation level", action),
+                errdetail("Rows committed since the transaction's snapshot would be missed."),
+                errhint("Use READ COMMITTED."));
+}
+
+Oid create_matview(RangeVar* name, ViewOptions options, bool populate) {
+    PreventCommandIfReadOnly("rowmatch.create_matview");
+    require_read_committed("create");
+    require_updated_extension();
+    if (options.background)
+        require_background();
+    if (isAnyTempNamespace(RangeVarGetCreationNamespace(name)))
+        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                errmsg("materialized views cannot be temporary"));
+
+    const ViewQuery& view_query = *analyze_view_query(analyze(options.query));
+    if (options.kind == Kind::updates && incremental_obstacle(view_query) != nullptr)
+        options.kind = Kind::recomputed;
+    options.settings = settings_to_fix();
+    const ViewKind& kind = implementation_of(options.kind);
+
+    const Oid table = define_table(name, content_columns(view_query.stored));
+    Matview& view = *make<Matview>(Matview{0, table, GetUserId()});
+    if (options.background && !kind.captures_changes())
+        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+                errmsg("cannot refresh materialized view \"%s\" in the background", view.name()),
+                errdetail("It is not incremental, so nothing tells when its result changes. %s",
+                          incremental_obstacle(view_query)));
+    const Query* definition = kind.define(view, view_query, options);
+    view.id = next_matview_id();
+    create_storage(view, options, definition);
+
+    // Building the key's index afterwards is faster than growing it.
+    if (populate)
+        populate_new(view);
+    as_role(view.owner, [&] {
+        if (ViewState state; !populate)
+            save_state(view, state);
+        run_statement(
+            psprintf("ALTER TABLE %s ADD PRIMARY KEY (_partition, _match)", qualified_name(table)));
+    });
+    wake_worker_at_commit();
+    return table;
+}
+
+}  // namespace rowmatch::views

@@ -1,0 +1,171 @@
+#include "views/lifecycle/ddl.h"
+
+#include "views/catalog/extension.h"
+#include "views/catalog/format_1.h"
+#include "views/final/final_view.h"
+#include "views/lifecycle/dependencies.h"
+#include "views/lifecycle/migrate.h"
+
+extern "C" {
+#include "catalog/namespace.h"
+#include "commands/trigger.h"
+#include "executor/spi.h"
+}
+
+namespace rowmatch::views {
+namespace {
+
+// Calls `visit` with the first column of each row, which is an integer or an oid.
+template <class Visit>
+void for_each_id(const char* sql, Visit visit) {
+    SPI_connect();
+    with_settings([&] {
+        set_setting("search_path", "pg_catalog, pg_temp");
+        if (SPI_execute(sql, false, 0) != SPI_OK_SELECT)
+            elog(ERROR, "could not run \"%s\"", sql);
+    });
+    const SPITupleTable* rows = SPI_tuptable;
+    for (uint64 i = 0; i < rows->numvals; i++) {
+        bool null = false;
+        visit(SPI_getbinval(rows->vals[i], rows->tupdesc, 1, &null));
+    }
+    SPI_finish();
+}
+
+// Null unless it is one. The statement itself reports a name that is wrong.
+const Matview* matview_named(const RangeVar* name) {
+    const Oid table = RangeVarGetRelid(name, NoLock, true);
+    return OidIsValid(table) ? find_matview(table) : nullptr;
+}
+
+// pg_upgrade, unlike a restore, fires no event trigger.
+void tie_if_owned(const Matview* view) {
+    if (view != nullptr && !is_tied(*view) && has_privs_of_role(GetUserId(), view->owner))
+        tie_together(*view);
+}
+
+// A DROP ... CASCADE of something that the query needs has taken the definition. Returns whether
+// this took a table in turn, which can orphan more views.
+bool follow_definition(int32 id) {
+    const Matview* view = find_matview_by_id(id);
+    if (view != nullptr && !view->is_format_1 && !OidIsValid(find_side_relation(*view, "options")))
+        return false;
+    if (view != nullptr) {
+        ereport(NOTICE, errmsg("drop cascades to materialized view \"%s\"", view->name()));
+        const ObjectAddress table{RelationRelationId, view->table, 0};
+        performDeletion(&table, DROP_CASCADE, 0);
+        CommandCounterIncrement();
+    }
+    if (view != nullptr && view->is_format_1)
+        drop_format_1_remains(id);
+    else
+        drop_remains(id, true);
+    return view != nullptr;
+}
+
+bool follow_drops() {
+    for_each_id("SELECT objid FROM pg_event_trigger_dropped_objects() WHERE object_type = 'table'",
+                [](Datum table) {
+                    if (const int32 id = format_1::id_of_table(DatumGetObjectId(table)))
+                        drop_format_1_remains(id);
+                });
+    bool again = false;
+    for_each_id(
+        "SELECT substr(object_name, 12)::int FROM pg_event_trigger_dropped_objects() "
+        "WHERE object_type = 'view' AND schema_name IN ('rowmatch', 'rowmatch_state') "
+        "AND NOT original AND object_name ~ '^definition_[0-9]{1,9}$'",
+        [&](Datum id) { again |= follow_definition(DatumGetInt32(id)); });
+    // A guard that went with its table tells of a view that had no definition, or no tie to it.
+    for_each_id(
+        "SELECT substr(address_names[3], 16)::int FROM pg_event_trigger_dropped_objects() "
+        "WHERE object_type = 'trigger' AND NOT original AND NOT normal "
+        "AND address_names[3] ~ '^rowmatch_guard_[0-9]{1,9}$'",
+        [](Datum id) {
+            if (find_matview_by_id(DatumGetInt32(id)) == nullptr)
+                drop_remains(DatumGetInt32(id), false);
+        });
+    return again;
+}
+
+void follow_if_matview(Oid table) {
+    const Matview* view = find_matview(table);
+    if (view == nullptr)
+        return;
+    follow_owner(*view);
+    if (const Query* definition = stored_query(find_side_relation(*view, "definition")))
+        check_contents_layout(*view, definition);
+}
+
+// The extension's triggers must fire for replication too. ENABLE TRIGGER ALL, the usual sequel to
+// DISABLE TRIGGER ALL, makes them ordinary ones; this undoes that.
+void make_triggers_fire_always(Oid table, bool in_partitions) {
+    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(table))) {
+        if (trigger->firing == TRIGGER_FIRES_ON_ORIGIN &&
+            get_func_namespace(trigger->function) == extension_schema())
+            run_statement(psprintf("ALTER TABLE %s %s ENABLE ALWAYS TRIGGER %s",
+                                   in_partitions ? "" : "ONLY", qualified_name(table),
+                                   quote_identifier(trigger->name)));
+    }
+}
+
+void follow_command(const RangeVar* target, const AlterTableCmd& command) {
+    if (command.subtype == AT_AttachPartition) {
+        const Oid partition =
+            RangeVarGetRelid(castNode(PartitionCmd, command.def)->name, AccessShareLock, true);
+        if (OidIsValid(partition)) {
+            follow_if_matview(partition);
+            warn_of_attached_rows(partition);
+        }
+    } else if (command.subtype == AT_EnableTrig || command.subtype == AT_EnableTrigAll ||
+               command.subtype == AT_EnableTrigUser) {
+        if (const Oid table = RangeVarGetRelid(target, AccessShareLock, true))
+            make_triggers_fire_always(table, target->inh);
+        format_1::dump_records_if_any();
+    }
+}
+
+}  // namespace
+
+void before_table_command(Node* statement) {
+    if (IsA(statement, AlterTableStmt)) {
+        tie_if_owned(matview_named(castNode(AlterTableStmt, statement)->relation));
+    } else if (IsA(statement, DropStmt)) {
+        for (List* name : each<List>(castNode(DropStmt, statement)->objects))
+            tie_if_owned(matview_named(makeRangeVarFromNameList(name)));
+    }
+}
+
+void after_alter_table(Node* statement) {
+    for_each_id(
+        "SELECT objid FROM pg_event_trigger_ddl_commands() WHERE classid = 'pg_class'::regclass",
+        [](Datum table) { follow_if_matview(DatumGetObjectId(table)); });
+    if (IsA(statement, AlterTableStmt)) {
+        const auto* alter = castNode(AlterTableStmt, statement);
+        for (const AlterTableCmd* command : each<AlterTableCmd>(alter->cmds))
+            follow_command(alter->relation, *command);
+    }
+}
+
+// A restore has made a view's guard, and so the view. It grants privileges only afterwards, so any
+// that the side relations have are the defaults of this database.
+void after_create_trigger(const CreateTrigStmt& statement) {
+    if (strcmp(strVal(llast(statement.funcname)), "_guard") != 0)
+        return;
+    announce_options_changed();
+    format_1::dump_records_if_any();
+    const Matview* view = matview_named(statement.relation);
+    if (view == nullptr || view->is_format_1 || is_tied(*view))
+        return;
+    tie_together(*view);
+    as_role(view->owner, [&] {
+        for (const char* name : side_relation_names)
+            revoke_from_others(find_side_relation(*view, name));
+    });
+}
+
+void after_drop() {
+    while (follow_drops())
+        CHECK_FOR_INTERRUPTS();
+}
+
+}  // namespace rowmatch::views

@@ -1,0 +1,76 @@
+#include "views/lifecycle/dependencies.h"
+
+#include "views/access/trees.h"
+#include "views/capture/trigger.h"
+#include "views/catalog/extension.h"
+
+extern "C" {
+#include "catalog/pg_proc.h"
+#include "commands/tablecmds.h"
+}
+
+namespace rowmatch::views {
+namespace {
+
+// Whoever owns it.
+Oid relation_named(int32 id, const char* name) {
+    return get_relname_relid(side_relation_name(id, name), state_schema());
+}
+
+}  // namespace
+
+bool is_tied(const Matview& view) {
+    return table_tied_to(relation_named(view.id, "definition")) == view.table;
+}
+
+void tie_together(const Matview& view) {
+    if (view.is_format_1 || !OidIsValid(find_side_relation(view, "definition")))
+        return;
+    for (const char* name : side_relation_names) {
+        // DROP locks the dependents before it waits for the sources' writers, and they need the log
+        // in order to commit.
+        const Oid relation = strcmp(name, "log") != 0 ? find_side_relation(view, name) : InvalidOid;
+        if (!OidIsValid(relation))
+            continue;
+        LockRelationOid(relation, AccessShareLock);
+        if (find_side_relation(view, name) == relation)
+            depend(RelationRelationId, relation, RelationRelationId, view.table, DEPENDENCY_AUTO);
+    }
+
+    const Oid definition = find_side_relation(view, "definition");
+    Query* query = stored_query(definition);
+    if (query == nullptr)
+        return;
+    depend(RelationRelationId, definition, ProcedureRelationId, extension_function("_guard"),
+           DEPENDENCY_NORMAL);
+    const List* sources = list_delete_oid(relations_in(query), definition);
+    for (int i = 0; i < list_length(sources); i++)
+        depend(RelationRelationId, view.table, RelationRelationId, list_nth_oid(sources, i),
+               DEPENDENCY_NORMAL);
+}
+
+// Only a tie shows that the relations were the old owner's, and not planted by a third role.
+void follow_owner(const Matview& view) {
+    const Oid old_owner = owner_of(relation_named(view.id, "definition"));
+    if (view.is_format_1 || old_owner == view.owner || !is_tied(view))
+        return;
+    for (const char* name : side_relation_names) {
+        const Oid relation = relation_named(view.id, name);
+        if (owner_of(relation) == old_owner)
+            ATExecChangeOwner(relation, view.owner, true, AccessExclusiveLock);
+    }
+    CommandCounterIncrement();
+}
+
+void drop_remains(int32 id, bool was_tied) {
+    drop_capture_triggers(id);
+    for (const char* name : side_relation_names) {
+        const Oid relation = relation_named(id, name);
+        if (OidIsValid(relation) &&
+            (was_tied || has_privs_of_role(GetUserId(), owner_of(relation))))
+            drop_object(RelationRelationId, relation);
+    }
+    announce_options_changed();
+}
+
+}  // namespace rowmatch::views

@@ -1,0 +1,50 @@
+// The view's own table: its columns, and finding its rows by key.
+#pragma once
+
+#include "views/access/table.h"
+#include "views/catalog/matview.h"
+
+namespace rowmatch::views {
+
+// The query's columns and the RowKey's.
+List* content_columns(const Query* query);
+
+// Raises unless the owner has left the table as it was made: its columns, logged, with no parent.
+void check_contents_layout(const Matview& view, const Query* definition);
+
+// That check must allow the key to be dropped, as pg_restore --clean does.
+void check_primary_key(const Matview& view);
+
+// Puts a row of the query into a virtual slot for the view's table, which lacks only the key then.
+// It refers to no TOAST table, so it can outlast the transaction.
+void widen_row(TupleTableSlot* row, TupleTableSlot* wide);
+
+bool same_values(TupleTableSlot* a, TupleTableSlot* b);
+
+// Use one way of reading on each. A row is valid until the next call.
+class ViewReader {
+  public:
+    explicit ViewReader(const Matview& view);
+    void close();
+
+    // Null if there is no such row.
+    TupleTableSlot* find(const RowKey& key);
+
+    // The same, but faster where the keys mostly ascend.
+    TupleTableSlot* find_ascending(const RowKey& key);
+
+    IndexCursor& in_key_order();
+
+  private:
+    Table table_;
+    IndexCursor cursor_;
+    ScanKeyData keys_[row_key_columns];
+
+    // For find_ascending: the partition's first row with a key of at least `sought_`, if any.
+    TupleTableSlot* reached_ = nullptr;
+    RowKey sought_{};
+    pg_uuid_t lower_bound_{};  // the cursor refers to it
+    bool seeking_ = false;
+};
+
+}  // namespace rowmatch::views

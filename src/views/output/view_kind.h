@@ -1,0 +1,57 @@
+// What differs between the kinds of view. lifecycle/kinds.h finds a view's implementation.
+#pragma once
+
+#include <optional>
+
+#include "views/capture/sources.h"
+#include "views/catalog/state.h"
+
+namespace rowmatch::views {
+
+struct RefreshContext;
+
+// The current role is the view's owner.
+class ViewKind {
+  public:
+    // For a new view: raises if the query or the options do not suit, gives advice, and returns
+    // the query to store.
+    virtual const Query* define(const Matview& view, const ViewQuery& view_query,
+                                const ViewOptions& options) const = 0;
+
+    // Its SideTables, but for the state and the changelog's.
+    virtual List* side_tables(const Matview& view, const ViewQuery& view_query) const = 0;
+
+    // Whether its sources have triggers. If not, nothing tells when its result changes.
+    virtual bool captures_changes() const = 0;
+
+    // With its ties broken.
+    virtual Query* whole_query(const ViewQuery& view_query) const = 0;
+
+    // Whether, once populated, it keeps matches whose rows the sources no longer hold.
+    virtual bool outlives_sources() const { return false; }
+
+    // Whether a rebuild can commit as it goes, with these sources.
+    virtual bool rebuilds_in_stages(const Sources&) const { return false; }
+
+    // Populates the view, or brings it up to date. Returns whether there was anything to do.
+    virtual bool refresh(RefreshContext& refresh) const = 0;
+
+    // Computes it as a new view would, whatever its side tables hold, and writes the difference.
+    virtual void reset(RefreshContext& refresh) const = 0;
+
+    // Whether a refresh would have work to do, if that can be known. Writes nothing.
+    virtual std::optional<bool> is_stale(const Matview& view, const ViewQuery& view_query,
+                                         const ViewState& state) const = 0;
+
+  protected:
+    ~ViewKind() = default;
+};
+
+// All the SideTables that the view should have.
+List* side_tables_of(const Matview& view, const ViewKind& kind, const ViewQuery& view_query);
+
+// Raises unless they are as described, and only rowmatch has written them.
+void check_storage(const Matview& view, const ViewKind& kind, const ViewQuery& view_query,
+                   const ViewState& state);
+
+}  // namespace rowmatch::views

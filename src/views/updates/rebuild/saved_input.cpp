@@ -1,0 +1,215 @@
+// The scan groups and orders the rows as it would for a query, and hands them over in chunks of a
+// few hundred. Only the chunks are sorted here, so the sort has few items however many rows there
+// are.
+#include "views/updates/rebuild/saved_input.h"
+
+#include "views/access/attempt.h"
+#include "views/access/sorter.h"
+
+namespace rowmatch::views {
+namespace {
+
+// A chunk's columns, after the partition's keys. One with an error's code has its message for
+// bytes, and is its partition's first.
+enum Column : uint8_t { serial, last_position, error_code, bytes };
+
+TupleDesc chunk_descriptor(const ViewQuery& view_query) {
+    List* columns =
+        add_column(add_columns(NIL, "partition", view_query.partition), "serial", INT8OID);
+    columns = add_column(columns, "last_position", *view_query.position);
+    return descriptor_of(add_column(add_column(columns, "error_code", INT4OID), "bytes", BYTEAOID));
+}
+
+// A batch is a List of ScanRange.
+class ChunkSorter final : ParcelReceiver, RowReceiver, BatchJob<List*> {
+  public:
+    ChunkSorter(RefreshContext& refresh, ScanInput& input)
+        : plans_(refresh.plans()),
+          view_query_(refresh.view_query),
+          input_(input),
+          chunk_(MakeSingleTupleTableSlot(chunk_descriptor(view_query_), &TTSOpsVirtual)),
+          sorter_(new_sorter()) {}
+
+    void sort_into(Tuplestorestate* store);
+
+  private:
+    void receive(std::string_view chunk, const Datum* values, const bool* nulls) override;
+    void receive(TupleTableSlot*) override {}
+
+    void run(List* ranges) override;
+    void keep(List*) override {}
+    void discard(List* ranges) override;
+    bool remove_obstacle() override { return input_.remove_obstacle(); }
+    void split(List*) override;
+    void fail(List* range, const ErrorData& error) override;
+
+    Sorter* new_sorter() const;
+    void set(Column column, Value value) {
+        set_column(chunk_, view_query_.partition.count + column, value);
+    }
+    void add(int64 number, std::string_view contents);
+
+    Plans& plans_;
+    const ViewQuery& view_query_;
+    ScanInput& input_;
+    bool is_split_ = false;
+    TupleTableSlot* chunk_;
+    Sorter* sorter_;
+    int64 chunks_ = 0;
+};
+
+Sorter* ChunkSorter::new_sorter() const {
+    auto* number = make<KeyType>(INT8OID, InvalidOid, false, false);
+    return make<Sorter>(chunk_->tts_tupleDescriptor, 0, view_query_.partition.followed_by(number));
+}
+
+void ChunkSorter::add(int64 number, std::string_view contents) {
+    set(serial, value_of(Int64GetDatum(number)));
+    set(bytes, value_of(PointerGetDatum(
+                   cstring_to_text_with_len(contents.data(), static_cast<int>(contents.size())))));
+    sorter_->receive(chunk_);
+}
+
+void ChunkSorter::receive(std::string_view chunk, const Datum* values, const bool* nulls) {
+    blank(chunk_);
+    for (int i = 0, from = plans_.row_order().count; i < view_query_.partition.count; i++, from++)
+        set_column(chunk_, i, {values[from], nulls[from]});
+    if (view_query_.ordered)
+        set(last_position, {values[0], nulls[0]});
+    add(++chunks_, chunk);
+}
+
+void ChunkSorter::run(List* ranges) {
+    for (const ScanRange* range : each<ScanRange>(ranges)) {
+        Slice slice = range->slice;
+        slice.from = range->start.look_behind;
+        plans_.match(slice, false, {.whole_rows = true, .packer = this}, *this);
+    }
+}
+
+// A single partition's chunks can stay, since its error comes before them.
+void ChunkSorter::discard(List*) {
+    if (!is_split_)
+        std::exchange(sorter_, new_sorter())->close();
+}
+
+void ChunkSorter::split(List*) {
+    is_split_ = true;
+    repeat_in_scratch([&] {
+        ScanRange* range = input_.next_single_partition();
+        if (range != nullptr)
+            try_alone(list_make1(range));
+        return range != nullptr;
+    });
+}
+
+void ChunkSorter::fail(List* range, const ErrorData& error) {
+    view_query_.partition.write(blank(chunk_), 0,
+                                static_cast<ScanRange*>(linitial(range))->slice.keys);
+    set(error_code, value_of(Int32GetDatum(error.sqlerrcode)));
+    add(0, error.message != nullptr ? error.message : "");
+}
+
+void ChunkSorter::sort_into(Tuplestorestate* store) {
+    try_together_then_singly(input_.all_ranges());
+    while (TupleTableSlot* chunk = sorter_->next())
+        tuplestore_puttupleslot(store, chunk);
+    sorter_->close();
+}
+
+}  // namespace
+
+SavedInput::SavedInput(const ViewQuery& view_query)
+    : chunks_(tuplestore_begin_heap(false, true, work_mem)),
+      chunk_(MakeSingleTupleTableSlot(chunk_descriptor(view_query), &TTSOpsMinimalTuple)),
+      mark_(tuplestore_alloc_read_pointer(chunks_, 0)) {}
+
+void SavedInput::fill(RefreshContext& refresh, const Place& place) {
+    SourceInput source(refresh.plans(), refresh.view_query, place);
+    ChunkSorter(refresh, source).sort_into(chunks_);
+    source.close();
+}
+
+InputCursor::InputCursor(SavedInput& input, const ViewQuery& view_query, const Place& place)
+    : input_(input),
+      view_query_(view_query),
+      place_(place),
+      place_context_(CurrentMemoryContext),
+      context_(new_context()) {}
+
+List* InputCursor::all_ranges() {
+    seek(place_);
+    List* ranges = list_make1(make<ScanRange>(ScanRange{{make_array<Value>(1)}, {}}));
+    if (!place_.point.is_start())
+        ranges = lcons(ScanRange::of(place_.partition, place_.point, view_query_), ranges);
+    return ranges;
+}
+
+ScanRange* InputCursor::next_single_partition() {
+    seek(place_);
+    if (!peek())
+        return nullptr;
+    const bool resumes = !place_.point.is_start() && compare_partition(place_.partition) == 0;
+    const ResumePoint start = resumes ? place_.point : ResumePoint{};
+    in_context(place_context_, [&] {
+        place_ = {view_query_.partition.read(input_.chunk_, 0), {}};
+    });
+    return ScanRange::of(place_.partition, start, view_query_);
+}
+
+ParcelFeed* InputCursor::feed_for(const ScanRange& range) {
+    only_ = range.slice.equal > 0 ? range.slice.keys : nullptr;
+    return this;
+}
+
+bool InputCursor::peek() {
+    return peeked_ = peeked_ || fetch_stored(input_.chunks_, input_.chunk_);
+}
+
+int InputCursor::compare_partition(const Value* partition) const {
+    return view_query_.partition.compare(input_.chunk_, partition);
+}
+
+bool InputCursor::is_before(const Place& place) const {
+    const int order = place.partition != nullptr ? compare_partition(place.partition) : 1;
+    if (order != 0 || place.point.is_start())
+        return order <= 0;
+    const auto field = [&](Column column) {
+        return column_of(input_.chunk_, view_query_.partition.count + column);
+    };
+    return field(error_code).null &&
+           view_query_.position->compare(field(last_position), place.point.look_behind) < 0;
+}
+
+void InputCursor::seek(const Place& place) {
+    current_ = only_ = nullptr;
+    tuplestore_copy_read_pointer(input_.chunks_, input_.mark_, 0);
+    for (peeked_ = false; peek() && is_before(place); peeked_ = false)
+        tuplestore_copy_read_pointer(input_.chunks_, 0, input_.mark_);
+}
+
+bool InputCursor::next_partition() {
+    while (current_ != nullptr && peek() && compare_partition(current_) == 0)
+        peeked_ = false;
+    current_ = nullptr;
+    if (!peek() || (only_ != nullptr && compare_partition(only_) != 0))
+        return false;
+    MemoryContextReset(context_);
+    in_context(context_, [&] { current_ = view_query_.partition.read(input_.chunk_, 0); });
+    return true;
+}
+
+std::string_view InputCursor::next_parcel() {
+    if (!peek() || compare_partition(current_) != 0)
+        return {};
+    peeked_ = false;
+    const int first = view_query_.partition.count;
+    const Datum contents = column_of(input_.chunk_, first + bytes).datum;
+    if (const Value code = column_of(input_.chunk_, first + error_code); !code.null)
+        ereport(ERROR, errcode(DatumGetInt32(code.datum)),
+                errmsg_internal("%s", TextDatumGetCString(contents)));
+    const auto* packed = reinterpret_cast<const varlena*>(DatumGetPointer(contents));
+    return {VARDATA_ANY(packed), VARSIZE_ANY_EXHDR(packed)};
+}
+
+}  // namespace rowmatch::views
