@@ -16,6 +16,7 @@ BEGIN
     EXECUTE 'CREATE VIEW printed AS ' || pg_get_viewdef('v');
     EXECUTE 'SELECT array_agg(v::text) FROM v' INTO direct;
     EXECUTE 'SELECT array_agg(printed::text) FROM printed' INTO restored;
+    EXECUTE 'EXPLAIN (VERBOSE) TABLE v';
     ASSERT direct IS NOT DISTINCT FROM restored;
     DROP VIEW v, printed;
     RETURN QUERY SELECT unnest(direct);
@@ -57,6 +58,9 @@ SELECT * FROM rowmatch.query($$SELECT hr, path OVER w FROM river WHERE name = 'n
     WINDOW w AS (ORDER BY hr MEASURES string_agg(CLASSIFIER(), '') AS path ROWS BETWEEN CURRENT ROW AND $1 FOLLOWING
                  AFTER MATCH SKIP TO LAST b PATTERN (a b+?) OPTIONS (use_longest_match = $2))
     ORDER BY hr$$, 2, true);
+-- A correlated subquery under an aggregate.
+SELECT rows_of(format($$SELECT max((SELECT town FROM gauges g WHERE g.name = r.name)) OVER (ORDER BY name, hr %s PATTERN (a{9}))
+    FROM river r LIMIT 1$$, :'rest'));
 -- A window that nothing uses; an explicit collation; a clause as the input.
 SELECT rows_of(format($$SELECT count(*) FROM river WINDOW w AS (%s PATTERN (a))$$, :'rest'));
 SELECT rows_of(format($$SELECT min(name COLLATE "C") OVER w < town AS less, first_value(name COLLATE "C") OVER w < town

@@ -41,6 +41,7 @@ class Binder {
     void bind_conditions();
     void bind_bounds();
     void bind_output(int number, int place, bool from_values);
+    void restore_subplan_arguments();
 
   private:
     Node* input_expression(int input) const;
@@ -64,7 +65,15 @@ class Binder {
     DefinedVariable defined_ = nullptr;
     bool read_label_ = false;
     bool read_match_number_ = false;
+    PointerList<std::pair<SubPlan*, const SubPlan*>> subplans_;  // each copy, and its original
 };
+
+// EXPLAIN prints a subplan's parameters as its arguments, and cannot print an operand. The executor
+// has no more use for them.
+void Binder::restore_subplan_arguments() {
+    for (const auto* subplan : subplans_)
+        subplan->first->args = subplan->second->args;
+}
 
 Node* Binder::input_expression(int input) const {
     const auto* scan = castNode(CustomScan, node_->ss.ps.plan);
@@ -125,6 +134,12 @@ Node* Binder::replace_markers(Node* node, Binder* self) {
             return copyObject(key);
         self->require(Scope::row);
         return self->make_operand(node, Kind::column, self->value_column(input));
+    }
+    if (node != nullptr && IsA(node, SubPlan)) {
+        Node* copy = expression_tree_mutator(node, replace_markers, self);
+        self->subplans_.append(palloc_copy(
+            std::pair<SubPlan*, const SubPlan*>{castNode(SubPlan, copy), castNode(SubPlan, node)}));
+        return copy;
     }
     switch (marker_of(node)) {
         case Marker::none:
@@ -307,6 +322,7 @@ Binding* bind_clause(CustomScanState* node, List* wanted, bool whole_rows) {
                 binder.bind_output(number, place, whole_rows);
         }
     }
+    binder.restore_subplan_arguments();
     for (Column* column : binding->values)
         column->is_enum = whole_rows && type_is_enum(getBaseType(column->type));
     return binding;
