@@ -138,6 +138,16 @@ SET ROLE regress_page_reader;
 SELECT * FROM compare($$SELECT * FROM patterns WHERE 'a' ~ pattern$$);
 RESET ROLE;
 
+-- A cursor keeps the rights of the role that opened it to call a function in its filter.
+CREATE FUNCTION private_ceiling() RETURNS int STABLE LANGUAGE plpgsql AS 'BEGIN RETURN 11; END';
+REVOKE EXECUTE ON FUNCTION private_ceiling FROM PUBLIC;
+SELECT passing('SELECT count(*) FROM (%s) m', 'SELECT id FROM parts WHERE id < private_ceiling()') AS counting \gset
+BEGIN;
+DECLARE opened CURSOR FOR :counting;
+SET LOCAL ROLE regress_page_reader;
+FETCH opened;
+COMMIT;
+
 -- In parallel, each row is read once. The ids with v <> 0 add up to 1499 * 750 - 7 * 214 * 215 / 2.
 SET max_parallel_workers_per_gather = 2;
 SET parallel_setup_cost = 0;
@@ -149,4 +159,4 @@ SELECT * FROM rowmatch.query($$
 
 DROP TABLE mixed, patterns, changing, toasted, parts;
 DROP ROLE regress_page_reader;
-DROP FUNCTION compare, passing;
+DROP FUNCTION compare, passing, private_ceiling;

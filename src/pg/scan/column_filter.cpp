@@ -25,6 +25,14 @@ bool is_same_for_every_row(Node* expression) {
            !contain_volatile_functions(expression);
 }
 
+// The role may have changed since the server checked, as for a cursor that a SECURITY DEFINER
+// function has opened.
+bool has_forbidden_call(Node* node, void* context) {
+    auto is_forbidden = [](Oid function, void* /*context*/) { return !may_execute(function); };
+    return node != nullptr && (check_functions_in_node(node, is_forbidden, context) ||
+                               expression_tree_walker(node, has_forbidden_call, context));
+}
+
 template <class Passes>
 void keep_if(Selection& selection, Passes passes) {
     size_t kept = 0;
@@ -63,13 +71,13 @@ ColumnFilter* ColumnFilter::create(Expr* conjunct) {
     if (list_length(call->args) != 2)
         return nullptr;
     const int column = plain_attribute(linitial(call->args)) >= 0 ? 0 : 1;
-    auto* operand = static_cast<Expr*>(list_nth(call->args, 1 - column));
-    if (!is_same_for_every_row(reinterpret_cast<Node*>(operand)))
+    auto* operand = static_cast<Node*>(list_nth(call->args, 1 - column));
+    if (!is_same_for_every_row(operand) || has_forbidden_call(operand, nullptr))
         return nullptr;
     ColumnFilter* filter = create_call(call->opfuncid, call->inputcollid, call->args, column);
     if (filter != nullptr) {
         fmgr_info_set_expr(reinterpret_cast<Node*>(conjunct), &filter->function_);
-        filter->operands_ = lappend(NIL, ExecInitExpr(operand, nullptr));
+        filter->operands_ = lappend(NIL, ExecInitExpr(reinterpret_cast<Expr*>(operand), nullptr));
     }
     return filter;
 }
