@@ -47,6 +47,66 @@ CREATE EVENT TRIGGER rowmatch_after_create_trigger ON ddl_command_end
     WHEN TAG IN ('CREATE TRIGGER') EXECUTE FUNCTION rowmatch._after_create_trigger();
 ALTER EVENT TRIGGER rowmatch_after_create_trigger ENABLE ALWAYS;
 
+-- An option may be text or a value of its own type, and is read from its text either way. Unlike
+-- "any", a type with casts also takes an untyped parameter.
+
+CREATE TYPE rowmatch.argument;
+CREATE FUNCTION rowmatch._argument_in(cstring) RETURNS rowmatch.argument
+    LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE AS 'textin';
+CREATE FUNCTION rowmatch._argument_out(rowmatch.argument) RETURNS cstring
+    LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE AS 'textout';
+CREATE FUNCTION rowmatch._argument_recv(internal) RETURNS rowmatch.argument
+    LANGUAGE internal STABLE STRICT PARALLEL SAFE AS 'textrecv';
+CREATE FUNCTION rowmatch._argument_send(rowmatch.argument) RETURNS bytea
+    LANGUAGE internal STABLE STRICT PARALLEL SAFE AS 'textsend';
+CREATE TYPE rowmatch.argument (
+    INPUT = rowmatch._argument_in, OUTPUT = rowmatch._argument_out,
+    RECEIVE = rowmatch._argument_recv, SEND = rowmatch._argument_send, LIKE = pg_catalog.text);
+COMMENT ON TYPE rowmatch.argument IS 'an option of a materialized view, as text or as a typed value';
+COMMENT ON FUNCTION rowmatch._argument_in(cstring) IS 'I/O';
+COMMENT ON FUNCTION rowmatch._argument_out(rowmatch.argument) IS 'I/O';
+COMMENT ON FUNCTION rowmatch._argument_recv(internal) IS 'I/O';
+COMMENT ON FUNCTION rowmatch._argument_send(rowmatch.argument) IS 'I/O';
+
+CREATE CAST (text AS rowmatch.argument) WITHOUT FUNCTION AS IMPLICIT;
+CREATE CAST (varchar AS rowmatch.argument) WITHOUT FUNCTION AS IMPLICIT;
+CREATE CAST (name AS rowmatch.argument) WITH INOUT AS IMPLICIT;
+CREATE CAST (smallint AS rowmatch.argument) WITH INOUT AS IMPLICIT;
+CREATE CAST (integer AS rowmatch.argument) WITH INOUT AS IMPLICIT;
+CREATE CAST (bigint AS rowmatch.argument) WITH INOUT AS IMPLICIT;
+CREATE CAST (numeric AS rowmatch.argument) WITH INOUT AS IMPLICIT;
+CREATE CAST (real AS rowmatch.argument) WITH INOUT AS IMPLICIT;
+CREATE CAST (double precision AS rowmatch.argument) WITH INOUT AS IMPLICIT;
+CREATE CAST (interval AS rowmatch.argument) WITH INOUT AS IMPLICIT;
+CREATE CAST (date AS rowmatch.argument) WITH INOUT AS IMPLICIT;
+CREATE CAST (time AS rowmatch.argument) WITH INOUT AS IMPLICIT;
+CREATE CAST (timestamp AS rowmatch.argument) WITH INOUT AS IMPLICIT;
+
+-- Some date styles print a time zone's abbreviation, which may be read as another zone's.
+CREATE FUNCTION rowmatch._argument(timestamptz) RETURNS rowmatch.argument
+    STABLE STRICT PARALLEL SAFE SET DateStyle = ISO RETURN $1::text;
+COMMENT ON FUNCTION rowmatch._argument(timestamptz) IS 'convert timestamptz to argument';
+CREATE CAST (timestamptz AS rowmatch.argument) WITH FUNCTION rowmatch._argument AS IMPLICIT;
+
+-- A call that the function of 0.1.0 can take still goes to that one, since its name is text.
+CREATE FUNCTION rowmatch.create_matview(
+    name rowmatch.argument, query text, emit text DEFAULT 'updates',
+    lateness rowmatch.argument DEFAULT NULL, max_ahead rowmatch.argument DEFAULT NULL,
+    background boolean DEFAULT false, populate boolean DEFAULT true,
+    max_delay rowmatch.argument DEFAULT NULL, watermark_per text DEFAULT NULL,
+    watermark rowmatch.argument DEFAULT NULL, freeze_after rowmatch.argument DEFAULT NULL,
+    on_error text DEFAULT NULL, paused boolean DEFAULT NULL, replace boolean DEFAULT false)
+    RETURNS regclass LANGUAGE c AS 'MODULE_PATHNAME', 'rowmatch_create_matview';
+COMMENT ON FUNCTION rowmatch.create_matview(
+    rowmatch.argument, text, text, rowmatch.argument, rowmatch.argument, boolean, boolean,
+    rowmatch.argument, text, rowmatch.argument, rowmatch.argument, text, boolean, boolean)
+    IS 'creates or replaces a table that rowmatch.refresh keeps equal to a query';
+
+CREATE FUNCTION rowmatch.advance_watermark(matview regclass, "to" rowmatch.argument) RETURNS void
+    LANGUAGE c AS 'MODULE_PATHNAME', 'rowmatch_advance_watermark';
+COMMENT ON FUNCTION rowmatch.advance_watermark(regclass, rowmatch.argument)
+    IS 'refreshes a view that emits final matches, with its watermark at least this high';
+
 CREATE FUNCTION rowmatch.reset(matview regclass) RETURNS void
     LANGUAGE c AS 'MODULE_PATHNAME', 'rowmatch_reset';
 COMMENT ON FUNCTION rowmatch.reset(regclass)

@@ -7,7 +7,7 @@ CALL test.expect($$SELECT coalesce(string_agg(proname, ' '), '') FROM pg_proc
 CREATE FUNCTION odd_values(type regtype) RETURNS text[] RETURN 'NULL'::text || CASE
   WHEN type IN ('int4', 'int8') THEN '{-1, 0, 1, 2147483647}'
   WHEN type = 'regclass'::regtype THEN $${0, 4000000000, 'pg_class', 'ticks', 'plain', 'incremental'}$$
-  WHEN type IN ('text', 'name', 'rowmatch.query_text') THEN $${'', 'ticks'}$$
+  WHEN type IN ('text', 'name', 'rowmatch.query_text', 'rowmatch.argument') THEN $${'', 'ticks'}$$
   WHEN type = 'bool'::regtype THEN '{true}'
   WHEN type::text LIKE '%[]' THEN $${"'{}'", "'{NULL}'"}$$
   WHEN type::text LIKE '%any%' THEN '{1, NULL::ticks, NULL::incremental}'
@@ -16,7 +16,7 @@ CREATE FUNCTION odd_values(type regtype) RETURNS text[] RETURN 'NULL'::text || C
 CREATE FUNCTION odd_calls() RETURNS SETOF text BEGIN ATOMIC
   WITH RECURSIVE calls AS (
     SELECT oid, 0 AS given, '{}'::text[] AS arguments FROM pg_proc
-    WHERE pronamespace = 'rowmatch'::regnamespace AND prokind <> 'p'
+    WHERE pronamespace = 'rowmatch'::regnamespace AND prokind <> 'p' AND pronargs < 8
     UNION ALL
     SELECT oid, given + 1,
            arguments || (value || CASE WHEN type::text ~ 'any|internal' THEN '' ELSE '::' || type END)

@@ -1,5 +1,7 @@
 #include "views/access/objects.h"
 
+#include "views/access/role.h"
+
 extern "C" {
 #include "catalog/pg_proc.h"
 #include "catalog/pg_rewrite.h"
@@ -8,6 +10,7 @@ extern "C" {
 #include "commands/trigger.h"
 #include "commands/view.h"
 #include "rewrite/rewriteSupport.h"
+#include "utils/ruleutils.h"
 }
 
 namespace rowmatch::views {
@@ -94,6 +97,18 @@ Oid define_view(RangeVar* name, const Query* query) {
     StoreViewQuery(oid, copyObject(query), false);
     CommandCounterIncrement();
     return oid;
+}
+
+void add_table_columns(Oid table, const List* columns) {
+    for (const ColumnDef* column : each<ColumnDef>(columns)) {
+        const Oid type = column->typeName->typeOid;
+        const bool is_collated = OidIsValid(column->collOid) && type_is_collatable(type);
+        run_statement(psprintf(
+            "ALTER TABLE %s ADD %s %s %s", qualified_name(table), quote_identifier(column->colname),
+            format_type_extended(type, column->typeName->typemod,
+                                 FORMAT_TYPE_TYPEMOD_GIVEN | FORMAT_TYPE_FORCE_QUALIFY),
+            is_collated ? psprintf("COLLATE %s", generate_collation_name(column->collOid)) : ""));
+    }
 }
 
 List* output_columns(const Query* query) {

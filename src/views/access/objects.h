@@ -58,6 +58,9 @@ char* qualified_name(Oid relation);
 Oid define_table(RangeVar* name, List* columns);
 Oid define_view(RangeVar* name, const Query* query);
 
+// As the table's owner.
+void add_table_columns(Oid table, const List* columns);
+
 // A ColumnDef for each of the query's outputs.
 List* output_columns(const Query* query);
 

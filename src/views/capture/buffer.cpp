@@ -133,12 +133,12 @@ Buffer& buffer_for(const LogTarget& target) {
 
 // The log may have been altered since the target was prepared.
 bool fits(const LogTarget& target, TupleDesc log) {
-    return target.columns != nullptr &&
-           std::all_of(target.columns, target.columns + 1 + target.layout.width(),
-                       [&](const LogColumn& column) {
-                           return column.number <= log->natts &&
-                                  TupleDescAttr(log, column.number - 1)->atttypid == column.type;
-                       });
+    const auto has = [&](const LogColumn& column) {
+        return column.number <= log->natts &&
+               TupleDescAttr(log, column.number - 1)->atttypid == column.type;
+    };
+    return target.columns != nullptr && (target.time.number == 0 || has(target.time)) &&
+           std::all_of(target.columns, target.columns + 1 + target.layout.width(), has);
 }
 
 // Runs none of the triggers, checks or index expressions that the log's owner may have added.
@@ -154,6 +154,9 @@ void append_to_log(const LogTarget& target, const List* entries) {
             for (int i = 0; has_columns && i <= target.layout.width(); i++)
                 set_column(row, target.columns[i].number - 1,
                            i == 0 ? value_of(Int32GetDatum(target.layout.branch)) : entry[i - 1]);
+            if (has_columns && target.time.number != 0)
+                set_column(row, target.time.number - 1,
+                           int8_value(GetCurrentStatementStartTimestamp()));
             simple_table_tuple_insert(log, row);
         }
         ExecDropSingleTupleTableSlot(row);

@@ -16,6 +16,7 @@ struct LogTarget {
     Oid log = InvalidOid;
     BranchLayout layout{};
     LogColumn* columns = nullptr;  // the branch's number, then the layout's; null if it has none
+    LogColumn time{};              // its number is 0 if the log has no such column
     int16* lengths = nullptr;      // of each source
     bool* by_value = nullptr;
 };

@@ -117,6 +117,8 @@ Capture* prepare_capture(const Matview& view, Relation table, int number) {
         capture->target.columns[i] = {log.stored_number(column),
                                       TupleDescAttr(log.descriptor(), column)->atttypid};
     }
+    if (!view.is_format_1)
+        capture->target.time = {log.stored_number(log.column("logged_at")), TIMESTAMPTZOID};
     log.close();
     return capture;
 }

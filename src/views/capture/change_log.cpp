@@ -10,6 +10,7 @@
 
 extern "C" {
 #include "optimizer/clauses.h"
+#include "storage/bufmgr.h"
 #include "utils/rls.h"
 }
 
@@ -112,8 +113,9 @@ bool copies_rows(const Matview& view) {
 }  // namespace
 
 SideTable log_table(const Matview& view, const ViewQuery& view_query) {
-    return {"log", copies_rows(view) ? EventLayout(view_query).log_columns(true)
-                                     : key_log_columns(view_query)};
+    List* columns =
+        copies_rows(view) ? EventLayout(view_query).log_columns(true) : key_log_columns(view_query);
+    return {"log", view.is_format_1 ? columns : add_column(columns, "logged_at", TIMESTAMPTZOID)};
 }
 
 BranchLayout branch_layout(const Matview& view, const ViewQuery& view_query, int branch) {
@@ -134,8 +136,31 @@ bool has_logged_changes(const Matview& view, const ViewQuery& view_query) {
            has_rows(view, log_table(view, view_query));
 }
 
-void discard_log(const Matview& view, const ViewQuery& view_query) {
-    SideRelation log(view, log_table(view, view_query));
+// Rows are appended, so the first ones found are about the oldest.
+Backlog estimate_backlog(const Matview& view) {
+    constexpr int64 sample = 100;
+    Backlog backlog{has_unflushed_changes(find_side_relation(view, "log"))};
+    List* columns = view.is_format_1 ? NIL : add_column(NIL, "logged_at", TIMESTAMPTZOID);
+    SideRelation log(view, {"log", columns}, AccessShareLock);
+    BlockNumber first = InvalidBlockNumber;
+    log.scan([&](TupleTableSlot* row) {
+        const BlockNumber page = ItemPointerGetBlockNumber(&row->tts_tid);
+        first = std::min(first, page);
+        if (columns != NIL && !column_of(row, 0).null)
+            backlog.since = std::min(backlog.since, int8_in(row, 0));
+        if (++backlog.changes < sample || page == first)
+            return true;
+        backlog.changes =
+            backlog.changes * (RelationGetNumberOfBlocks(log.relation()) - first) / (page - first);
+        return false;
+    });
+    log.close();
+    return backlog;
+}
+
+// Whichever query the log was laid out for.
+void discard_log(const Matview& view, const ViewQuery&) {
+    SideRelation log(view, {"log", NIL});
     log.remove_all();
     log.close();
     see_own_writes();

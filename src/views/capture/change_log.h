@@ -35,6 +35,14 @@ int branch_of(TupleTableSlot* row, const ViewQuery& view_query);
 // Whether the active snapshot sees any row, or this transaction has one still to write.
 bool has_logged_changes(const Matview& view, const ViewQuery& view_query);
 
+struct Backlog {
+    int64 changes = 0;           // zero only if there are none
+    int64 since = PG_INT64_MAX;  // the TimestampTz of the oldest, if that is known
+};
+
+// Of those changes. It reads a page or two of them, however many there are.
+Backlog estimate_backlog(const Matview& view);
+
 // These delete the rows that the active snapshot sees. The second is not for a final view.
 void discard_log(const Matview& view, const ViewQuery& view_query);
 void consume_log(const Matview& view, const ViewQuery& view_query, Invalidations& invalidations);

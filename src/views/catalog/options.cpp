@@ -25,10 +25,20 @@ constexpr std::pair<const char*, const char * ViewOptions::*> text_options[] = {
     {"query", &ViewOptions::query},
     {"lateness", &ViewOptions::lateness},
     {"max_ahead", &ViewOptions::max_ahead},
+    {"max_delay", &ViewOptions::max_delay},
+    {"watermark_per", &ViewOptions::watermark_per},
+    {"on_error", &ViewOptions::on_error},
+    {"freeze_after", &ViewOptions::freeze_after},
+};
+
+constexpr std::pair<const char*, int64 ViewOptions::*> number_options[] = {
+    {"added_columns", &ViewOptions::added_columns},
+    {"names_digest", &ViewOptions::names_digest},
 };
 
 constexpr std::pair<const char*, bool ViewOptions::*> flag_options[] = {
     {"background", &ViewOptions::background},
+    {"paused", &ViewOptions::paused},
 };
 
 const char* value_named(const List* pairs, std::string_view name) {
@@ -57,6 +67,24 @@ void add_output(Query* query, const char* name, const List* strings) {
                                                                    number, pstrdup(name), false));
 }
 
+List* pairs_of(const ViewOptions& options) {
+    List* pairs = list_make2(psprintf("format=%s", format),
+                             psprintf("kind=%s", kind_names[static_cast<int>(options.kind)]));
+    for (const auto& [name, member] : flag_options) {
+        if (options.*member)
+            pairs = lappend(pairs, psprintf("%s=true", name));
+    }
+    for (const auto& [name, member] : text_options) {
+        if (options.*member != nullptr)
+            pairs = lappend(pairs, psprintf("%s=%s", name, options.*member));
+    }
+    for (const auto& [name, member] : number_options) {
+        if (options.*member != 0)
+            pairs = lappend(pairs, psprintf("%s=" INT64_FORMAT, name, options.*member));
+    }
+    return pairs;
+}
+
 void check_format(const Matview& view, const char* stored) {
     if (stored != nullptr && strcmp(stored, format) != 0)
         ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
@@ -67,6 +95,13 @@ void check_format(const Matview& view, const char* stored) {
 }
 
 }  // namespace
+
+bool same_options(const ViewOptions& a, const ViewOptions& b) {
+    const auto image = [](const ViewOptions& options) {
+        return text_array(list_concat(pairs_of(options), options.settings));
+    };
+    return datum_image_eq(image(a), image(b), false, -1);
+}
 
 ViewOptions* read_options(const Matview& view) {
     const Query* query = stored_query(find_side_relation(view, "options"));
@@ -81,6 +116,10 @@ ViewOptions* read_options(const Matview& view) {
         options->*member = value_named(pairs, name);
     for (const auto& [name, member] : flag_options)
         options->*member = value_named(pairs, name) != nullptr;
+    for (const auto& [name, member] : number_options) {
+        if (const char* number = value_named(pairs, name))
+            options->*member = pg_strtoint64(number);
+    }
     const char* kind = value_named(pairs, "kind");
     for (size_t i = 0; i < std::size(kind_names); i++) {
         if (kind != nullptr && options->query != nullptr && strcmp(kind, kind_names[i]) == 0) {
@@ -95,26 +134,16 @@ bool is_in_background(const Matview& view) {
     if (view.is_format_1)
         return format_1::is_in_background(view.id);
     const Query* query = stored_query(find_side_relation(view, "options"));
-    return query != nullptr && value_named(strings_in_column(query, 0), "background") != nullptr;
+    const List* pairs = query != nullptr ? strings_in_column(query, 0) : NIL;
+    return value_named(pairs, "background") != nullptr && value_named(pairs, "paused") == nullptr;
 }
 
 void write_options(const Matview& view, const ViewOptions& options) {
-    List* pairs = list_make2(psprintf("format=%s", format),
-                             psprintf("kind=%s", kind_names[static_cast<int>(options.kind)]));
-    for (const auto& [name, member] : flag_options) {
-        if (options.*member)
-            pairs = lappend(pairs, psprintf("%s=true", name));
-    }
-    for (const auto& [name, member] : text_options) {
-        if (options.*member != nullptr)
-            pairs = lappend(pairs, psprintf("%s=%s", name, options.*member));
-    }
-
     Query* query = makeNode(Query);
     query->commandType = CMD_SELECT;
     query->canSetTag = true;
     query->jointree = makeFromExpr(NIL, nullptr);
-    add_output(query, "options", pairs);
+    add_output(query, "options", pairs_of(options));
     add_output(query, "settings", options.settings);
     if (const Oid stored = find_side_relation(view, "options"))
         StoreViewQuery(stored, query, true);

@@ -19,18 +19,31 @@ struct ViewOptions {
     Kind kind = Kind::recomputed;
     List* settings = NIL;  // that its query runs under, as C strings "name=value"
     bool background = false;
+    bool paused = false;
+
+    // Null for the default. Distances are as they were given.
     const char* lateness = nullptr;
     const char* max_ahead = nullptr;
+    const char* max_delay = nullptr;
+    const char* watermark_per = nullptr;  // "source" or "partition"
+    const char* on_error = nullptr;       // "skip"
+    const char* freeze_after = nullptr;
+
+    int64 added_columns = 0;  // by later queries; in the table they follow the key
+    int64 names_digest = 0;   // of the objects that the query uses, when its text was given
 
     // As rowmatch.matviews shows them.
     const char* emit() const { return kind == Kind::final ? "final" : "updates"; }
     const char* maintenance() const { return kind == Kind::recomputed ? "rebuild" : "incremental"; }
 };
 
+bool same_options(const ViewOptions& a, const ViewOptions& b);
+
 // Raises if they are lost, or are in a later format than this library's.
 ViewOptions* read_options(const Matview& view);
 
-// Cannot fail on account of the view, so a committing transaction may ask.
+// Whether it is so and not paused. Cannot fail on account of the view, so a committing transaction
+// may ask.
 bool is_in_background(const Matview& view);
 
 // As the view's owner.

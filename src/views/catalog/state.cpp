@@ -20,6 +20,16 @@ constexpr std::pair<const char*, bool ViewState::*> flags[] = {
     {"rebuilding", &ViewState::rebuilding},
 };
 
+constexpr std::pair<const char*, const char * ViewState::*> texts[] = {
+    {"error_code", &ViewState::error_code},
+    {"error_message", &ViewState::error_message},
+};
+
+constexpr std::pair<const char*, TimestampTz ViewState::*> times[] = {
+    {"last_refresh", &ViewState::last_refresh},
+    {"error_time", &ViewState::error_time},
+};
+
 bool is_mark(TupleTableSlot* row) {
     return column_of(row, 0).null;
 }
@@ -44,9 +54,11 @@ SideTable state_table() {
         columns = add_column(columns, name, INT8OID);
     for (const auto& [name, member] : flags)
         columns = add_column(columns, name, BOOLOID);
-    return {.name = "state",
-            .columns = add_column(columns, "last_refresh", TIMESTAMPTZOID),
-            .has_one_row = true};
+    for (const auto& [name, member] : texts)
+        columns = add_column(columns, name, TEXTOID);
+    for (const auto& [name, member] : times)
+        columns = add_column(columns, name, TIMESTAMPTZOID);
+    return {.name = "state", .columns = columns, .has_one_row = true};
 }
 
 ViewState read_state(const Matview& view) {
@@ -64,7 +76,12 @@ ViewState read_state(const Matview& view) {
                 state.*member = int8_in(row, table.column(name));
             for (const auto& [name, member] : flags)
                 state.*member = DatumGetBool(column_of(row, table.column(name)).datum);
-            state.last_refresh = int8_in(row, table.column("last_refresh"));
+            for (const auto& [name, member] : texts) {
+                if (!column_of(row, table.column(name)).null)
+                    state.*member = text_in(row, table.column(name));
+            }
+            for (const auto& [name, member] : times)
+                state.*member = int8_in(row, table.column(name));
         });
     });
     table.close();
@@ -85,8 +102,10 @@ void save_state(const Matview& view, ViewState& state) {
         set_column(row, table.column(name), int8_value(state.*member));
     for (const auto& [name, member] : flags)
         set_column(row, table.column(name), value_of(BoolGetDatum(state.*member)));
-    if (state.populated)
-        set_column(row, table.column("last_refresh"), int8_value(state.last_refresh));
+    for (const auto& [name, member] : texts)
+        set_column(row, table.column(name), text_value(state.*member));
+    for (const auto& [name, member] : times)
+        set_column(row, table.column(name), {Int64GetDatum(state.*member), state.*member == 0});
 
     with_latest_snapshot([&] {
         table.replace_only_row(row);

@@ -22,6 +22,11 @@ struct ViewState {
     int64 skip_degradations = 0;
     TimestampTz last_refresh = 0;
 
+    // Of a background refresh, until a later refresh succeeds. Null if there is none.
+    const char* error_code = nullptr;
+    const char* error_message = nullptr;
+    TimestampTz error_time = 0;
+
     bool rebuilding = false;
     int64 rebuild_estimate = 0;  // of the source rows
     int64 rebuild_microseconds = 0;

@@ -25,15 +25,26 @@ inline void require_all_arguments(FunctionCallInfo fcinfo, const char* function)
     }
 }
 
-// Null for NULL.
+// Whether it is not NULL, and the function as declared has it at all.
+inline bool is_given(FunctionCallInfo fcinfo, int number) {
+    return number < PG_NARGS() && !PG_ARGISNULL(number);
+}
+
+// Null if it is not given.
 inline const char* optional_text(FunctionCallInfo fcinfo, int number) {
-    return PG_ARGISNULL(number) ? nullptr : text_to_cstring(PG_GETARG_TEXT_PP(number));
+    return is_given(fcinfo, number) ? text_to_cstring(PG_GETARG_TEXT_PP(number)) : nullptr;
 }
 
 inline const char* text_argument(FunctionCallInfo fcinfo, int number, const char* name) {
     require_argument(fcinfo, number, name);
     return optional_text(fcinfo, number);
 }
+
+// In lower case, and without the spaces around it.
+const char* as_keyword(const char* text);
+
+// Which of the keywords the text of that argument is, from 0. Raises if none.
+int choose(const char* name, const char* text, std::initializer_list<const char*> accepted);
 
 // After InitMaterializedSRF. An older script may declare fewer columns, and gets the first ones.
 inline void return_row(FunctionCallInfo fcinfo, std::initializer_list<Value> values) {

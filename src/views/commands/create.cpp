@@ -3,6 +3,7 @@
 
 #include "views/catalog/locks.h"
 #include "views/commands/arguments.h"
+#include "views/commands/options.h"
 #include "views/lifecycle/migrate.h"
 #include "views/lifecycle/storage.h"
 #include "views/wakeup/wakeup.h"
@@ -22,30 +23,26 @@ enum Argument {
     lateness_arg,
     max_ahead_arg,
     background_arg,
-    populate_arg
+    populate_arg,
+    max_delay_arg,  // the rest are not in the function that takes only text
+    watermark_per_arg,
+    watermark_arg,
+    freeze_after_arg,
+    on_error_arg,
+    paused_arg,
+    replace_arg,
 };
-
-Kind kind_that_emits(const char* emit) {
-    if (strcmp(emit, "final") != 0 && strcmp(emit, "updates") != 0)
-        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-                errmsg("invalid value for argument \"emit\": \"%s\"", emit),
-                errhint("Use \"updates\" or \"final\"."));
-    return strcmp(emit, "final") == 0 ? Kind::final : Kind::updates;
-}
 
 ViewOptions options_given(FunctionCallInfo fcinfo) {
     ViewOptions options;
     options.query = text_argument(fcinfo, query_arg, "query");
-    options.kind = kind_that_emits(text_argument(fcinfo, emit_arg, "emit"));
+    const char* emit = text_argument(fcinfo, emit_arg, "emit");
+    options.kind = choose("emit", emit, {"updates", "final"}) == 0 ? Kind::updates : Kind::final;
     require_argument(fcinfo, background_arg, "background");
-    options.background = PG_GETARG_BOOL(background_arg);
-    options.lateness = optional_text(fcinfo, lateness_arg);
-    options.max_ahead = optional_text(fcinfo, max_ahead_arg);
-    if (options.kind != Kind::final &&
-        (options.lateness != nullptr || options.max_ahead != nullptr))
-        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-                errmsg("cannot set \"lateness\" or \"max_ahead\" for a view that emits updates"),
-                errdetail("Such a view takes in a row however late it is."));
+    read_option_arguments(fcinfo,
+                          {lateness_arg, max_ahead_arg, max_delay_arg, watermark_per_arg,
+                           freeze_after_arg, on_error_arg, background_arg, paused_arg},
+                          options);
     return options;
 }
 

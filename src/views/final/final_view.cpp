@@ -169,15 +169,18 @@ void check_query(const ViewQuery& view_query) {
 }
 
 class FinalView final : public ViewKind {
-    // The stored query has its ties broken: waiting rows must keep their columns whatever becomes
-    // of a primary key.
-    const Query* define(const Matview& view, const ViewQuery& view_query,
-                        const ViewOptions& options) const override {
-        check_query(view_query);
+    void check_options(const ViewQuery& view_query, const ViewOptions& options) const override {
         if (options.lateness != nullptr)
             Distance::parse("lateness", options.lateness, *view_query.position);
         if (options.max_ahead != nullptr)
             Distance::parse("max_ahead", options.max_ahead, *view_query.position);
+    }
+
+    // The stored query has its ties broken: waiting rows must keep their columns whatever becomes
+    // of a primary key.
+    const Query* define(const Matview& view, const ViewQuery& view_query,
+                        const ViewOptions&) const override {
+        check_query(view_query);
         const Query* query = with_event_layout(*analyze_view_query(with_ties_broken(view_query)));
 
         if (Distance::of_within(view_query) == nullptr &&

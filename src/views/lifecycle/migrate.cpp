@@ -102,12 +102,23 @@ void move_relations(const Matview& old, const List* tables) {
     format_1::delete_record(old.id);
 }
 
-bool is_among(const List* tables, const SideTable& wanted) {
+const SideTable* table_named(const List* tables, const char* name) {
     for (const SideTable* table : each<SideTable>(tables)) {
-        if (strcmp(table->name, wanted.name) == 0)
-            return true;
+        if (strcmp(table->name, name) == 0)
+            return table;
     }
-    return false;
+    return nullptr;
+}
+
+// Today's descriptions only add tables, and columns at the end.
+void complete_table(const Matview& view, const SideTable& wanted, const SideTable* old) {
+    const Oid moved = find_side_relation(view, wanted.name);
+    if (old == nullptr)
+        create_side_table(view, wanted);
+    if (old == nullptr || !OidIsValid(moved))
+        return;
+    add_table_columns(moved, list_copy_tail(wanted.columns, list_length(old->columns)));
+    protect_side_table(moved, wanted);
 }
 
 // The view is locked.
@@ -134,12 +145,8 @@ Matview& migrate(const Matview& old) {
         revoke_from_others(find_side_relation(view, "options"));
         CommandCounterIncrement();
 
-        for (const SideTable* table : each<SideTable>(side_tables_of(view, kind, view_query))) {
-            if (const Oid moved = find_side_relation(view, table->name))
-                protect_side_table(moved, *table);
-            else if (!is_among(old_tables, *table))
-                create_side_table(view, *table);
-        }
+        for (const SideTable* table : each<SideTable>(side_tables_of(view, kind, view_query)))
+            complete_table(view, *table, table_named(old_tables, table->name));
         save_state(view, state);
     });
     create_guard(view);

@@ -3,9 +3,15 @@
 // taken first, in order of id, so that refreshes of chains that overlap cannot deadlock.
 #include "views/lifecycle/refresh.h"
 
+#include "views/access/attempt.h"
 #include "views/access/trees.h"
 #include "views/capture/change_log.h"
+#include "views/catalog/locks.h"
 #include "views/lifecycle/migrate.h"
+
+extern "C" {
+#include "utils/timestamp.h"
+}
 
 namespace rowmatch::views {
 namespace {
@@ -13,7 +19,7 @@ namespace {
 constexpr const char* command = "rowmatch.refresh";
 
 bool is_for_worker(const Matview& view) {
-    if (!kind_of(view).captures_changes())
+    if (!kind_of(view).captures_changes() || view.options().paused)
         return false;
     const ViewState state = read_state(view);
     return !state.is_stored || (state.populated && !state.rebuilding);
@@ -94,7 +100,8 @@ RefreshTotals refresh_one(Oid table, Refresher refresher) {
     return with_refresh_context(view, Purpose::write, [&](RefreshContext& refresh) {
         if (refresher == Refresher::worker && awaits_data(refresh))
             return;
-        if (refresh.kind.refresh(refresh) || !refresh.state.populated)
+        if (refresh.kind.refresh(refresh) || !refresh.state.populated ||
+            refresh.state.error_code != nullptr)
             refresh.save_refreshed();
     });
 }
@@ -111,6 +118,22 @@ RefreshTotals refresh_chain(Oid table, Refresher refresher) {
     for (const Matview* view : each<Matview>(views))
         totals = refresh_one(view->table, refresher);
     return totals;
+}
+
+void record_error(int32 id, const ErrorData& error) {
+    const Matview* view = find_matview_by_id(id);
+    if (view == nullptr || view->is_format_1)
+        return;
+    LockRelationOid(view->table, AccessShareLock);
+    lock_changes(view->table);
+    attempt([&] {
+        ViewState state = read_state(*view);
+        state.error_code = unpack_sql_state(error.sqlerrcode);
+        state.error_message = error.message;
+        state.error_time = GetCurrentTimestamp();
+        if (state.is_stored && !state.is_overwritten)
+            as_role(view->owner, [&] { save_state(*view, state); });
+    });
 }
 
 void require_recomputable(const Matview& view, const char* action) {

@@ -67,6 +67,8 @@ Plans& RefreshContext::plans() {
 
 void RefreshContext::save_refreshed() {
     state.populated = true;
+    state.error_code = state.error_message = nullptr;
+    state.error_time = 0;
     state.skip_degradations += std::exchange(totals.skip_degradations, 0);
     state.last_refresh = GetCurrentTimestamp();
     save_state(view, state);

@@ -13,8 +13,11 @@ struct RefreshContext;
 // The current role is the view's owner.
 class ViewKind {
   public:
-    // For a new view: raises if the query or the options do not suit, gives advice, and returns
-    // the query to store.
+    // Raises if the value of an option does not suit the query, which may be a stored one.
+    virtual void check_options(const ViewQuery&, const ViewOptions&) const {}
+
+    // For a new view or a new query: raises if it does not suit, gives advice, and returns the
+    // query to store.
     virtual const Query* define(const Matview& view, const ViewQuery& view_query,
                                 const ViewOptions& options) const = 0;
 
@@ -35,6 +38,9 @@ class ViewKind {
 
     // Populates the view, or brings it up to date. Returns whether there was anything to do.
     virtual bool refresh(RefreshContext& refresh) const = 0;
+
+    // After the options of a populated view have changed. They were `old`.
+    virtual void follow_options(RefreshContext&, const ViewOptions& /*old*/) const {}
 
     // Computes it as a new view would, whatever its side tables hold, and writes the difference.
     virtual void reset(RefreshContext& refresh) const = 0;
