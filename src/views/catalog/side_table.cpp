@@ -222,6 +222,20 @@ Oid create_side_table(const Matview& view, const SideTable& description) {
     return oid;
 }
 
+void create_missing_indexes(const Matview& view, const SideTable& description) {
+    for (const SideIndex* index : each<SideIndex>(description.indexes)) {
+        Relation relation = open(view, description, AccessShareLock);
+        const Oid table = RelationGetRelid(relation);
+        const char* problem = nullptr;
+        const AttrNumber* numbers = find_columns(view, relation, description, &problem);
+        const bool is_missing =
+            problem == nullptr && !OidIsValid(find_index(relation, description, numbers, *index));
+        table_close(relation, NoLock);
+        if (is_missing)
+            create_index(table, *index);
+    }
+}
+
 void revoke_from_others(Oid relation) {
     HeapTuple row = SearchSysCacheCopy1(RELOID, ObjectIdGetDatum(relation));
     bool null = true;

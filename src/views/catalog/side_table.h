@@ -66,6 +66,9 @@ void clear_side_table(const Matview& view, const SideTable& description);
 
 Oid create_side_table(const Matview& view, const SideTable& description);
 
+// Makes those of the description's indexes that the table lacks. It must not be open.
+void create_missing_indexes(const Matview& view, const SideTable& description);
+
 // Leaves the relation to its owner, whatever default privileges there are.
 void revoke_from_others(Oid relation);
 

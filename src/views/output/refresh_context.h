@@ -18,6 +18,9 @@ struct RefreshTotals {
     int64 deleted = 0;
     int64 skip_degradations = 0;  // the change in their number
     uint8 degradation_kinds = 0;  // a bit for each that was met
+
+    // For a worker: when the clock alone next gives the view, or one that it reads, work to do.
+    TimestampTz next_deadline = DT_NOEND;
 };
 
 enum class Purpose : uint8_t {
@@ -51,6 +54,7 @@ struct RefreshContext {
     ViewState state;
     TupleDesc row_descriptor = nullptr;  // of the view's table
     Sources sources;
+    TimestampTz snapshot_time = 0;  // the snapshot sees all that had committed by then
     RefreshTotals totals;
 
   private:

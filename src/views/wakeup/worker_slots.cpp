@@ -27,6 +27,7 @@ struct Slot {
     Latch* latch;
     bool woken;
     bool finished;
+    TimestampTz deadline;
 };
 
 struct WorkerSlots {
@@ -193,7 +194,7 @@ Ticket assign_slot(int slot, Oid database) {
     Ticket ticket{slot, 0, database};
     locked([&] {
         ticket.serial = ++shared->last_serial;
-        shared->slots[slot] = {database, ticket.serial, 0, nullptr, false, false};
+        shared->slots[slot] = {database, ticket.serial, 0, nullptr, false, false, 0};
     });
     return ticket;
 }
@@ -201,7 +202,7 @@ Ticket assign_slot(int slot, Oid database) {
 Outcome free_slot(int slot) {
     Slot old{};
     locked([&] { old = std::exchange(shared->slots[slot], {}); });
-    return {old.finished, old.woken};
+    return {old.finished, old.woken, old.deadline};
 }
 
 void set_crowded(bool crowded) {
@@ -223,8 +224,11 @@ void vacate(const Ticket& ticket) {
     });
 }
 
-void report_finished(const Ticket& ticket) {
-    with_slot(ticket, [](Slot& slot) { slot.finished = true; });
+void report_finished(const Ticket& ticket, TimestampTz deadline) {
+    with_slot(ticket, [&](Slot& slot) {
+        slot.finished = true;
+        slot.deadline = deadline;
+    });
 }
 
 bool take_wake_up(const Ticket& ticket) {

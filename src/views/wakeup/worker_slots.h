@@ -9,6 +9,10 @@
 
 #include "views/access/server.h"
 
+extern "C" {
+#include "datatype/timestamp.h"
+}
+
 namespace rowmatch::views::worker_slots {
 
 // While the library is being preloaded.
@@ -45,6 +49,7 @@ Ticket assign_slot(int slot, Oid database);
 struct Outcome {
     bool finished;  // its worker left no view waiting for another try
     bool woken;
+    TimestampTz deadline;  // if it finished: when it has work even if it is not woken
 };
 Outcome free_slot(int slot);
 
@@ -55,7 +60,7 @@ void set_crowded(bool crowded);
 
 void occupy(const Ticket& ticket);
 void vacate(const Ticket& ticket);
-void report_finished(const Ticket& ticket);
+void report_finished(const Ticket& ticket, TimestampTz deadline);
 bool take_wake_up(const Ticket& ticket);
 bool must_leave(const Ticket& ticket);
 

@@ -13,6 +13,9 @@ namespace {
 
 constexpr int retry_ms = 1000;
 
+// A worker starts this long before its database's deadline, so as to be ready for it.
+constexpr int head_start_ms = 500;
+
 struct Job {
     Oid database;
     int failures = 0;
@@ -71,7 +74,8 @@ void Launcher::enqueue(List* databases) {
             worker_slots::wake(database);
         for (Job* job : each<Job>(queue_)) {
             if (is_its(job)) {
-                job->not_before = std::min(job->not_before, after_ms(retry_ms));
+                job->not_before =
+                    job->failures == 0 ? 0 : std::min(job->not_before, after_ms(retry_ms));
                 known = true;
             }
         }
@@ -90,12 +94,19 @@ void Launcher::collect(int slot) {
     running_[slot] = nullptr;
     pfree(job->worker);
     const worker_slots::Outcome outcome = worker_slots::free_slot(slot);
-    if (outcome.finished && !outcome.woken) {
+    if (outcome.finished && !outcome.woken && outcome.deadline == never) {
         pfree(job);
         return;
     }
     job->failures = outcome.finished ? 0 : job->failures + 1;
-    job->not_before = outcome.finished ? 0 : after_failures(outcome.woken ? 1 : job->failures);
+    if (!outcome.finished)
+        job->not_before = after_failures(outcome.woken ? 1 : job->failures);
+    else if (outcome.woken)
+        job->not_before = 0;
+    else if (outcome.deadline > after_ms(head_start_ms))
+        job->not_before = TimestampTzPlusMilliseconds(outcome.deadline, -head_start_ms);
+    else
+        job->not_before = outcome.deadline;  // it had to leave, and would have to again
     queue_ = lappend(queue_, job);
 }
 
@@ -126,7 +137,7 @@ TimestampTz Launcher::start_due_jobs() {
         if (job->not_before > GetCurrentTimestamp()) {
             next = std::min(next, job->not_before);
             i++;
-        } else if (job->failures > 0 && !accepts_connections(job->database)) {
+        } else if (job->not_before != 0 && !accepts_connections(job->database)) {
             queue_ = list_delete_nth_cell(queue_, i);
             pfree(job);
         } else if (start(*job)) {

@@ -1,6 +1,7 @@
 // A worker refreshes the background views of one database each time that it is woken, each view in
 // a transaction of its own and as its owner. Commits that come during a round share the next one.
-// It exits when it has been idle for a while, so an idle database holds no process.
+// It also starts a round at the earliest of the views' deadlines. It exits when it has been idle
+// for a while, so an idle database holds no process; the launcher then keeps that deadline.
 #include "views/access/attempt.h"
 #include "views/lifecycle/refresh.h"
 #include "views/wakeup/wakeup.h"
@@ -43,11 +44,12 @@ void name_view_in_error(void* name) {
     errcontext("background refresh of materialized view \"%s\"", static_cast<const char*>(name));
 }
 
-void refresh_as_owner(int32 id) {
+// Returns the view's next deadline.
+TimestampTz refresh_as_owner(int32 id) {
     const Matview* view = find_matview_by_id(id);
     const char* name = view ? view->name() : nullptr;
     if (name == nullptr)
-        return;
+        return never;
     pgstat_report_activity(STATE_RUNNING, psprintf("refresh %s", quote_identifier(name)));
     ErrorContextCallback callback{error_context_stack, name_view_in_error, const_cast<char*>(name)};
     error_context_stack = &callback;
@@ -56,15 +58,16 @@ void refresh_as_owner(int32 id) {
     int security = 0;
     GetUserIdAndSecContext(&user, &security);
     SetUserIdAndSecContext(view->owner, security | SECURITY_LOCAL_USERID_CHANGE);
-    refresh_chain(view->table, Refresher::worker);
+    const RefreshTotals totals = refresh_chain(view->table, Refresher::worker);
     SetUserIdAndSecContext(user, security);
     error_context_stack = callback.previous;
+    return totals.next_deadline;
 }
 
 // Returns the SQLSTATE of the error, which it has logged unless that is a lock timeout, or 0.
-int try_refresh(int32 id) {
+int try_refresh(int32 id, TimestampTz* deadline) {
     MemoryContext context = CurrentMemoryContext;
-    if (succeeds([&] { in_transaction([&] { refresh_as_owner(id); }); }))
+    if (succeeds([&] { in_transaction([&] { *deadline = refresh_as_owner(id); }); }))
         return 0;
     HOLD_INTERRUPTS();
     const int sqlstate = geterrcode();
@@ -90,6 +93,7 @@ class Worker {
 
     worker_slots::Ticket ticket_;
     List* retries_ = NIL;
+    TimestampTz deadline_ = never;  // the earliest of the views that were refreshed
 };
 
 Retry Worker::retry_of(int32 view) const {
@@ -117,12 +121,16 @@ bool Worker::refresh_all() {
     });
 
     List* retries = NIL;
+    deadline_ = never;
     for (int i = 0; i < list_length(views); i++) {
         Retry retry = retry_of(list_nth_int(views, i));
         if (retry.time <= GetCurrentTimestamp()) {
-            const int sqlstate = try_refresh(retry.view);
-            if (sqlstate == 0)
+            TimestampTz deadline = never;
+            const int sqlstate = try_refresh(retry.view, &deadline);
+            if (sqlstate == 0) {
+                deadline_ = std::min(deadline_, deadline);
                 continue;
+            }
             retry.time = sqlstate == ERRCODE_LOCK_NOT_AVAILABLE ? after_ms(locked_retry_ms)
                                                                 : after_failures(++retry.failures);
         }
@@ -139,16 +147,18 @@ bool Worker::refresh_all() {
 
 // False if it is time to exit.
 bool Worker::wait_for_work() {
-    const TimestampTz deadline = retries_ != NIL ? next_retry() : after_ms(linger_ms);
+    const TimestampTz next_round = std::min(next_retry(), deadline_);
+    const TimestampTz end =
+        retries_ != NIL ? next_round : std::min(next_round, after_ms(linger_ms));
     // The first sleep only takes in signals: a wait for a lock may have reset the latch.
-    for (TimestampTz until = GetCurrentTimestamp();; until = deadline) {
+    for (TimestampTz until = GetCurrentTimestamp();; until = end) {
         sleep_until(until);
         if (worker_slots::must_leave(ticket_))
             return false;
         if (worker_slots::take_wake_up(ticket_))
             return true;
-        if (GetCurrentTimestamp() >= deadline)
-            return retries_ != NIL;
+        if (GetCurrentTimestamp() >= end)
+            return end == next_round;
     }
 }
 
@@ -157,7 +167,7 @@ void Worker::run() {
     while (refresh_all() && wait_for_work())
         continue;
     if (retries_ == NIL)
-        worker_slots::report_finished(ticket_);
+        worker_slots::report_finished(ticket_, deadline_);
 }
 
 worker_slots::Ticket own_ticket() {
