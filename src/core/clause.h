@@ -3,6 +3,7 @@
 
 #include <bitset>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -56,10 +57,25 @@ struct Within {
     int column = 0;  // of the first ORDER BY key
     bool descending = false;
 
-    // The bound, if the key is an integer. The host judges keys outside `low` to `high`.
+    // The bound, if the key is an integer. The host judges keys outside `low` to `high`, and those
+    // within `slack` of the bound.
     std::optional<int64_t> distance{};
+    int64_t slack = 0;
     int64_t low = INT64_MIN;
     int64_t high = INT64_MAX;
+};
+
+// A conjunct of a DEFINE that fails unless the tested row's first ORDER BY key, an integer, lies at
+// most `distance` further on than that of an earlier row.
+struct Deadline {
+    int variable = 0;
+    int navigation = 0;  // finds the earlier row
+    int column = 0;
+    bool descending = false;
+    int64_t distance = 0;
+
+    // If set, gives the distance from that row's key, or nothing if it is not known.
+    std::function<std::optional<int64_t>(int64_t key)> varying_distance{};
 };
 
 struct Clause {
@@ -88,6 +104,7 @@ struct Clause {
     std::vector<Aggregate> aggregates;
     std::vector<ExpressionNode> nodes;
     std::optional<Within> within;
+    std::vector<Deadline> deadlines;
     bool reads_match_number = false;
     bool defines_read_match_number = false;
     bool defines_read_row_number = false;  // MATCH_ROW_NUMBER()

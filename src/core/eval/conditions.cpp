@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace rowmatch {
 
@@ -18,8 +19,6 @@ Conditions::Conditions(const Context& context, const Kernels& kernels,
                 continue;
             }
             variable.each_time.push_back(conjunct);
-            variable.testable_ahead &= conjunct.node >= 0;
-            find_anchors(variable, conjunct.node);
             if (!conjunct.reads_match && conjunct.node >= 0)
                 variable.filters.push_back(conjunct);
         }
@@ -29,22 +28,6 @@ Conditions::Conditions(const Context& context, const Kernels& kernels,
             ahead_ = std::max(ahead_, navigation.physical);
         if (navigation.in_define)
             behind_ = std::max(behind_, -navigation.physical);
-    }
-}
-
-void Conditions::find_anchors(Variable& variable, int index) const {
-    if (index < 0)
-        return;
-    const ExpressionNode& node = context_.clause.nodes[index];
-    if (node.op == Op::aggregate) {
-        variable.testable_ahead = false;
-    } else if (node.op != Op::navigate) {
-        find_anchors(variable, node.left);
-        find_anchors(variable, node.right);
-    } else if (const Navigation& navigation = context_.clause.navigations[node.index];
-               !navigation.from_tested_row) {
-        variable.testable_ahead &= navigation.physical <= 0;
-        variable.anchors.push_back(navigation);
     }
 }
 
@@ -136,31 +119,6 @@ bool Conditions::test_last_row(int index) {
     return passed;
 }
 
-bool Conditions::can_test_ahead(int index, int other, int64_t row) {
-    const Variable& variable = *variables_[index];
-    auto stays_put = [&](const Navigation& anchor) {
-        const VariableSet& set = context_.clause.sets[anchor.set];
-        return (!set[index] && !set[other]) ||
-               (anchor.from_first &&
-                context_.match.set(anchor.set).count_before(row) > anchor.logical);
-    };
-    const bool on_frame_edge =
-        context_.clause.spec.frame && row < context_.match.frame_begin + behind_;
-    return variable.testable_ahead && !on_frame_edge &&
-           std::all_of(variable.anchors.begin(), variable.anchors.end(), stays_put);
-}
-
-VectorEvaluator::Verdicts Conditions::test_ahead(int index, int64_t first, int count) {
-    uint64_t passed = UINT64_MAX;
-    uint64_t possible = UINT64_MAX;
-    for (const Conjunct& conjunct : variables_[index]->each_time) {
-        const VectorEvaluator::Verdicts verdicts = vector_.test(conjunct.node, first, count);
-        passed &= verdicts.passed;
-        possible &= verdicts.passed | verdicts.unsure;
-    }
-    return {passed, possible & ~passed};
-}
-
 int64_t Conditions::reopen_frame_edge() {
     const int64_t first = context_.match.frame_begin;
     if (behind_ == 0)
@@ -180,12 +138,11 @@ int64_t Conditions::reopen_frame_edge() {
     return end;
 }
 
-bool Conditions::is_within(int64_t row) {
+bool Conditions::is_within(int64_t first, int64_t row) {
     if (!context_.clause.within)
         return row < context_.match.frame_end;
     const Within& within = *context_.clause.within;
     Window& window = context_.window;
-    const int64_t first = context_.match.begin();
     if (window.is_null(within.column, first) || window.is_null(within.column, row))
         return false;
 
@@ -195,7 +152,13 @@ bool Conditions::is_within(int64_t row) {
         return context_.host.is_within(first, row);
 
     // The rows are in order, so the difference is not negative and fits unsigned.
-    return static_cast<uint64_t>(to) - from <= static_cast<uint64_t>(*within.distance);
+    const uint64_t distance = static_cast<uint64_t>(to) - from;
+    if (within.slack == 0)
+        return distance <= static_cast<uint64_t>(*within.distance);
+    if (std::cmp_greater(distance, *within.distance + within.slack))
+        return false;
+    return std::cmp_less(distance, *within.distance - within.slack) ||
+           context_.host.is_within(first, row);
 }
 
 }  // namespace rowmatch

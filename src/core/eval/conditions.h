@@ -4,7 +4,7 @@
 //   - compiled, and reading only the row and its neighbours: by the kernels, as rows are loaded;
 //   - not compiled, or unsure, and reading only those: once, when the row is first tested;
 //   - reading the match so far: each time the row is tested, if the others pass. While what it
-//     reads stays put, as peak.price does during a run of another variable, by the kernels too.
+//     reads stays put, as peak.price does during a run of another variable, by RowSearch too.
 // The first two fill a pair of bitmaps that the matcher crosses 64 rows at a time. Whatever can
 // raise an error runs only on rows that the pattern tests, and in the order written.
 #pragma once
@@ -59,21 +59,25 @@ class Conditions {
     // The rest of the test, for a row that has just been added to the match.
     bool test_last_row(int variable);
 
-    // Whether test_ahead can stand in for test_last_row on the rows from `row` on, whichever of
-    // them are given to this variable or to `other`.
-    bool can_test_ahead(int variable, int other, int64_t row);
+    // For RowSearch, which tests rows ahead of the match.
+    const std::vector<Conjunct>& tested_each_time(int variable) const {
+        return variables_[variable]->each_time;
+    }
+    VectorEvaluator& kernels() { return vector_; }
 
-    // For up to 64 rows that are ready. The caller counts those whose verdict it uses.
-    VectorEvaluator::Verdicts test_ahead(int variable, int64_t first, int count);
+    // The kernels' verdicts hold from this row on, where PREV stays inside the frame.
+    int64_t frame_edge() const {
+        return context_.clause.spec.frame ? context_.match.frame_begin + behind_ : 0;
+    }
 
     void count_tests(int variable, int64_t tested, int64_t passed) {
         stats_[variable].tested += tested;
         stats_[variable].passed += passed;
     }
 
-    // Whether a row is within the WITHIN bound of the current attempt's first row, or else within
-    // its frame.
-    bool is_within(int64_t row);
+    // Whether a row is within the WITHIN bound of an attempt's first row, or else within the frame.
+    bool is_within(int64_t first, int64_t row);
+    bool is_within(int64_t row) { return is_within(context_.match.begin(), row); }
 
     // The frame has moved forward. Makes the rows pending from which PREV would leave it, since the
     // kernels know of no frame, and returns the first row that is not one of those.
@@ -87,11 +91,8 @@ class Conditions {
         std::vector<Conjunct> once;
         std::vector<Conjunct> each_time;
         std::vector<Conjunct> filters;  // those of each_time that the kernels can always run
-        bool testable_ahead = true;     // they can run all of each_time, if the anchors stay put
-        std::vector<Navigation> anchors;
     };
 
-    void find_anchors(Variable& variable, int node) const;
     bool prepare_through(int64_t row);
     void run_kernels(int variable, int64_t first, int count);
     bool all_hold(const std::vector<Conjunct>& conjuncts, int64_t row);

@@ -9,21 +9,21 @@ namespace {
 constexpr int64_t max_listed = 8;
 
 // A nearby row is given by its distance, so that keys repeat from row to row and share memo words.
-uint64_t encode_row(const MatchState& match, int64_t row) {
+uint64_t encode_row(const MatchState& match, int64_t row, KeyRows rows) {
     const int64_t distance = match.end() - row;
-    return distance <= max_listed ? -distance : row;
+    return rows == KeyRows::relative && distance <= max_listed ? -distance : row;
 }
 
 uint64_t encode_label(MatchState& match, int64_t row) {
     return match.has_label(row) ? match.label(row).variable + 1 : 0;
 }
 
-void append_navigation(const Navigation& navigation, MatchState& match, bool framed,
+void append_navigation(const Navigation& navigation, MatchState& match, bool framed, KeyRows rows,
                        std::vector<uint64_t>& key) {
     RowSet& set = match.set(navigation.set);
     auto append_nth = [&](int64_t n) {
         const int64_t row = set.nth(n);
-        key.push_back(encode_row(match, row));
+        key.push_back(encode_row(match, row, rows));
         // Whether PREV stays inside the frame.
         if (framed && navigation.physical < 0)
             key.push_back(std::min(row - match.frame_begin, -navigation.physical));
@@ -55,7 +55,7 @@ void append_navigation(const Navigation& navigation, MatchState& match, bool fra
 }  // namespace
 
 void append_state_key(const Clause& clause, MatchState& match, ScalarEvaluator& scalar,
-                      std::vector<uint64_t>& key) {
+                      KeyRows rows, std::vector<uint64_t>& key) {
     if (clause.within || clause.defines_read_row_number)
         key.push_back(match.begin());
     if (clause.spec.has_bounded_frame())
@@ -64,7 +64,7 @@ void append_state_key(const Clause& clause, MatchState& match, ScalarEvaluator& 
         key.push_back(match.match_number);
     for (const Navigation& navigation : clause.navigations) {
         if (navigation.in_define && !navigation.from_tested_row)
-            append_navigation(navigation, match, clause.spec.frame.has_value(), key);
+            append_navigation(navigation, match, clause.spec.frame.has_value(), rows, key);
     }
     for (int i = 0; i < std::ssize(clause.aggregates); i++) {
         const Aggregate& aggregate = clause.aggregates[i];

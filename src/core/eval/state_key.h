@@ -14,7 +14,11 @@
 
 namespace rowmatch {
 
+// Relative keys are alike for like histories that end at different rows. Absolute ones stay the
+// same as the match grows by rows that no DEFINE reads.
+enum class KeyRows : uint8_t { relative, absolute };
+
 void append_state_key(const Clause& clause, MatchState& match, ScalarEvaluator& scalar,
-                      std::vector<uint64_t>& key);
+                      KeyRows rows, std::vector<uint64_t>& key);
 
 }  // namespace rowmatch

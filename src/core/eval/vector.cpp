@@ -66,6 +66,7 @@ VectorEvaluator::Vector VectorEvaluator::evaluate(int index, Rows rows) {
         case Op::navigate:
             return clause_.navigations[node.index].from_tested_row ? navigate(node, rows)
                                                                    : broadcast(index);
+        case Op::aggregate:
         case Op::match_number:
             return broadcast(index);
         case Op::coalesce:

@@ -1,7 +1,7 @@
 // Evaluates compiled conditions for up to 64 adjacent rows at once.
 //
 // A navigation from the tested row is a shift. Any other must find the same row for all the lanes,
-// without loading more, and is evaluated once. There can be no aggregate.
+// without loading more, and is evaluated once. So is an aggregate, which must be up to date.
 // Each node has a register. Lanes that are null, unsure or past the last row hold junk, which the
 // kernels compute with harmlessly and everything else skips.
 #pragma once
@@ -24,13 +24,6 @@ class VectorEvaluator {
         uint64_t unsure;
     };
 
-    VectorEvaluator(const Clause& clause, Window& window, ScalarEvaluator& scalar,
-                    const Kernels& kernels);
-
-    // The window must hold every row that the condition navigates to, or be complete.
-    Verdicts test(int node, int64_t first, int count);
-
-  private:
     struct Vector {
         const Word* words;  // of a value
         uint64_t truth;     // of a boolean
@@ -38,6 +31,18 @@ class VectorEvaluator {
         uint64_t unsure;
     };
 
+    VectorEvaluator(const Clause& clause, Window& window, ScalarEvaluator& scalar,
+                    const Kernels& kernels);
+
+    // The window must hold every row that the condition navigates to, or be complete.
+    Verdicts test(int node, int64_t first, int count);
+
+    // The same for any expression. The result is good until the next call.
+    Vector values(int node, int64_t first, int count) {
+        return evaluate(node, {first, low_bits(count)});
+    }
+
+  private:
     // Lane i is row first + i. Only the lanes in `live`, which are adjacent, have a row.
     struct Rows {
         int64_t first;

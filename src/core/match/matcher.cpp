@@ -8,7 +8,8 @@ namespace rowmatch {
 
 using Code = Instruction::Code;
 
-Matcher::Matcher(const Conditions::Context& context, Conditions& conditions, MemoLimits limits)
+Matcher::Matcher(const Conditions::Context& context, Conditions& conditions, MemoLimits limits,
+                 bool resumable)
     : match_(context.match),
       conditions_(conditions),
       pager_(context.pager),
@@ -17,6 +18,9 @@ Matcher::Matcher(const Conditions::Context& context, Conditions& conditions, Mem
       longest_(clause_.spec.longest.value != 0),
       program_(compile_pattern(clause_.spec)),
       memo_(context.clause, program_, context.match, context.scalar, context.pager, limits),
+      search_(context, conditions),
+      deadlines_(clause_, program_, context.match, context.window),
+      earliest_ends_(context, conditions, limits.patience, resumable),
       stack_(context.pager) {
     // The parser of the clause has said so, unless the markers were written by hand.
     if (clause_.within ? clause_.spec.frame.has_value() : clause_.spec.absent.has_value())
@@ -25,8 +29,29 @@ Matcher::Matcher(const Conditions::Context& context, Conditions& conditions, Mem
 
 void Matcher::begin_partition() {
     memo_.begin_partition();
+    search_.begin_partition();
+    earliest_ends_.begin_partition();
     counters_.clear();
     reach_ = absent_from_ = absent_until_ = sought_ = 0;
+}
+
+bool Matcher::attempt(int64_t row) {
+    // On a frame's edge the bitmaps may have changed since the ends were worked out.
+    if (row >= frame_edge_ && earliest_ends_.rules_out(row)) {
+        shortcuts_.attempts_ruled_out++;
+        reach_ = std::max(reach_, earliest_ends_.end() + 1);
+        match_.start_at(row);
+        return false;
+    }
+    if (counters_.memory() > memo_.memory_limit()) {
+        counters_.clear();
+        memo_.forget_counters();
+    }
+    const int64_t steps = pager_.steps();
+    if (find_match(row))
+        return true;
+    earliest_ends_.note_failure(row, pager_.steps() - steps, reach_);
+    return false;
 }
 
 bool Matcher::search(int64_t row, int64_t min_end) {
@@ -34,6 +59,7 @@ bool Matcher::search(int64_t row, int64_t min_end) {
     memo_.begin_attempt();
     depth_ = 0;
     tentative_ = -1;
+    std::ranges::fill(required_rows_, -1);
     reach_ = std::max(reach_, row + 1);
 
     SearchState state{.row = row};
@@ -93,6 +119,8 @@ inline bool Matcher::execute(SearchState& state) {
         case Code::partition_end:
             if (has_row(state.row))
                 return false;
+            if (outlook_)
+                outlook_->awaits_any_row = true;
             break;
         case Code::absent:
             if (!is_absent(state))
@@ -106,10 +134,12 @@ inline bool Matcher::execute(SearchState& state) {
 }
 
 inline bool Matcher::backtrack(SearchState& state) {
+    const bool may_give_up =
+        !outlook_ && (reach_ > conditions_.ready() || has_within_ || !deadlines_.empty());
     for (; depth_ > 0; depth_--) {
         pager_.step();
         Frame frame = stack_[depth_ - 1];
-        if (take_choice(frame, state, false)) {
+        if (!(may_give_up && give_up(frame)) && take_choice(frame, state, false)) {
             stack_.writable(depth_ - 1) = frame;
             return true;
         }
@@ -154,8 +184,9 @@ bool Matcher::take_branch(Frame& frame, SearchState& state, bool first) {
         const bool onward = (frame.choice == 0) != current.reluctant;
         const int pc = onward ? state.pc + 1 : current.target;
         if (!program_[pc].next_variables.empty() &&
-            (!has_row(state.row) ||
-             (next_row_bits(program_[pc], state.row) >> (state.row & 63) & 1) == 0))
+            (has_row(state.row)
+                 ? (next_row_bits(program_[pc], state.row) >> (state.row & 63) & 1) == 0
+                 : !outlook_))
             continue;
         state.pc = pc;
         state.empty_iterations += static_cast<int>(onward && current.may_be_empty);
@@ -178,20 +209,27 @@ void Matcher::end_iteration(SearchState& state) const {
     }
 }
 
+// The counters of enclosing loops are the digits of one number.
 void Matcher::push_counter(SearchState& state, uint64_t value) {
-    if (instruction(state).nested)
+    const Instruction& push = instruction(state);
+    if (push.outer_values > 0)
+        state.outer = state.outer * push.outer_values + state.counter;
+    else
         state.outer = counters_.insert(std::array<uint64_t, 2>{state.outer, state.counter});
     state.counter = value;
 }
 
 void Matcher::pop_counter(SearchState& state) const {
-    if (state.outer == 0) {
+    if (const uint64_t values = instruction(state).outer_values; values == 1) {
         state.counter = 0;
-        return;
+    } else if (values > 0) {
+        state.counter = state.outer % values;
+        state.outer /= values;
+    } else {
+        const KeyTable::Key outer = counters_.key(state.outer);
+        state.outer = outer[0];
+        state.counter = outer[1];
     }
-    const KeyTable::Key outer = counters_.key(state.outer);
-    state.outer = outer[0];
-    state.counter = outer[1];
 }
 
 }  // namespace rowmatch

@@ -8,26 +8,54 @@
 //
 // A quantified variable is a "run". It crosses the variable's bitmap 64 rows at a time, needs one
 // stack frame whatever its length, and gives rows back only where the next variable could match.
+//
+// Failures that depend on the match so far or on WITHIN say nothing about later attempts. Four
+// shortcuts keep those cheap: RowSearch leaps to the next row that matters, Deadlines end a run
+// early, Needs give up on choices, and EarliestEnds rules out whole attempts.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "core/eval/conditions.h"
+#include "core/eval/row_search.h"
+#include "core/match/deadlines.h"
+#include "core/match/earliest_ends.h"
 #include "core/match/key_table.h"
 #include "core/match/memo.h"
+#include "core/match/needs.h"
 #include "core/match/program.h"
 
 namespace rowmatch {
 
+// Which rows still to come could change the outcome of an attempt.
+struct Outlook {
+    int64_t deadline = always_late;  // none past this position, nor past the WITHIN bound,
+    bool awaits_any_row = false;     // unless $ or NEXT looks at it
+};
+
+// How often each was taken.
+struct Shortcuts {
+    int64_t blocks_skipped = 0;
+    int64_t deadlines_passed = 0;
+    int64_t stretches_reused = 0;
+    int64_t choices_given_up = 0;
+    int64_t attempts_ruled_out = 0;
+};
+
 class Matcher {
   public:
-    Matcher(const Conditions::Context& context, Conditions& conditions, MemoLimits limits);
+    Matcher(const Conditions::Context& context, Conditions& conditions, MemoLimits limits,
+            bool resumable);
 
     void begin_partition();
-    void discard_before(int64_t row) { memo_.discard_before(row); }
+    void discard_before(int64_t row) {
+        memo_.discard_before(row);
+        earliest_ends_.discard_before(row);
+    }
 
     // The row must exist. If there is a match, the MatchState holds it.
-    bool attempt(int64_t row) { return longest_ ? find_longest(row) : search(row, 0); }
+    bool attempt(int64_t row);
 
     // The same for the window form, where `row` is the current row and begins the frame.
     bool attempt_in_frame(int64_t row);
@@ -39,6 +67,18 @@ class Matcher {
     // apart from what NEXT reads.
     int64_t reach() const { return reach_; }
 
+    // matcher_outlook.cpp. For the latest attempt, which began at `row` and may have met the end.
+    Outlook find_outlook(int64_t row);
+
+    // Whether no outlook can await any row, or lack both a deadline and WITHIN.
+    bool always_has_deadline() const;
+
+    Shortcuts shortcuts() const {
+        Shortcuts counts = shortcuts_;
+        counts.blocks_skipped = search_.blocks_skipped();
+        return counts;
+    }
+
     size_t peak_memory() const { return memo_.peak_memory() + counters_.memory(); }
 
   private:
@@ -49,12 +89,26 @@ class Matcher {
         uint64_t dependence;  // the memo's, when it was reached
     };
 
+    // A run while it takes rows.
+    struct Crossing {
+        Label label;
+        int64_t limit;
+        int64_t deadline;
+        Bitmap* failed;  // the rows at which to stop, or null
+    };
+
     const Instruction& instruction(const SearchState& state) const { return program_[state.pc]; }
 
     bool has_row(int64_t row) {
         reach_ = std::max(reach_, row + 1);
         return conditions_.has(row);
     }
+
+    bool is_in_bounds(int64_t row, int64_t deadline) {
+        return (!has_within_ || conditions_.is_within(row)) && deadlines_.is_in_time(row, deadline);
+    }
+
+    bool find_match(int64_t row) { return longest_ ? find_longest(row) : search(row, 0); }
 
     // The preferred match among those that end at `min_end` or later.
     bool search(int64_t row, int64_t min_end);
@@ -73,6 +127,15 @@ class Matcher {
     bool is_absent(const SearchState& state);
     bool passes_as_next(Label label, int64_t row);
 
+    // matcher_bounds.cpp
+    int64_t clip_to_bounds(int64_t row, int64_t end, int64_t deadline);
+    bool give_up(const Frame& frame);
+    bool lacks_required(const SearchState& state);
+    bool is_missing(int variable, const SearchState& state, int64_t& found, bool& conditional);
+
+    // matcher_outlook.cpp
+    void note_open_way(int pc, int64_t row);
+
     // matcher_longest.cpp
     bool find_longest(int64_t row);
 
@@ -88,13 +151,17 @@ class Matcher {
     bool take_greedy(Frame& frame, SearchState& state, bool first);
     bool take_reluctant(Frame& frame, SearchState& state, bool first);
     int64_t consume(const SearchState& state, int64_t row, int64_t limit, bool optional);
-    int64_t cross(const Instruction& run, int64_t row, int64_t limit, uint64_t passing);
+    int64_t cross(const Crossing& crossing, int64_t row, uint64_t passing);
+    int64_t next_exit(const SearchState& run, int64_t row, int64_t limit);
+    int64_t last_candidate(const SearchState& run, int64_t low, int64_t high);
     int64_t skip_failing_exits(const SearchState& run, int64_t row);
-    bool consume_one(const Instruction& run, int64_t row, Conditions::Bits bits);
-    int64_t clip_to_within(int64_t row, int64_t end);
+    bool consume_one(const Crossing& crossing, int64_t row, Conditions::Bits bits);
+    bool next_reads_match(const SearchState& run) const;
     uint64_t next_row_bits(const Instruction& next, int64_t row);
     uint64_t exits(const SearchState& run, int64_t row);
     int64_t last_exit(const SearchState& run, int64_t low, int64_t high);
+    int64_t run_limit(const SearchState& entry, int64_t row);
+    void note_if_cut_short(const Instruction& run, int64_t row, int64_t limit);
     bool leave_run(Frame& frame, int64_t row, SearchState& state);
 
     MatchState& match_;
@@ -105,11 +172,19 @@ class Matcher {
     bool longest_;
     Program program_;
     Memo memo_;
-    KeyTable counters_;  // gives each stack of outer counters a number
+    RowSearch search_;
+    Deadlines deadlines_;
+    EarliestEnds earliest_ends_;
+    std::optional<Needs> needs_;          // made when they are first wanted
+    std::vector<int64_t> required_rows_;  // for each of their sets, a candidate in this attempt
+    std::optional<Outlook> outlook_;      // while it is being found
+    Shortcuts shortcuts_;
+    KeyTable counters_;  // gives a number to each permutation that has a counter inside it
     PagedArray<Frame> stack_;
     int64_t depth_ = 0;
     int64_t tentative_ = -1;  // the lowest frame whose permutation is not final
     int64_t reach_ = 0;
+    int64_t last_clip_ = 0;
     int64_t furthest_end_ = -1;  // of the matches that search passed over
 
     // None of the rows from the first of these up to the second is the variable after NOT.

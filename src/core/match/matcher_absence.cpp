@@ -30,22 +30,26 @@ bool Matcher::is_absent(const SearchState& state) {
         pager_.step();
         const uint64_t possible = conditions_.bits(label.variable, row).possible >> (row & 63);
         if (row >= absent_from_ && row < absent_until_) {
-            row = clip_to_within(row, absent_until_);
+            row = clip_to_bounds(row, absent_until_, no_deadline);
         } else if ((possible & 1) == 0) {
-            row = clip_to_within(row, std::min({row + std::countr_zero(possible), (row | 63) + 1,
-                                                conditions_.ready()}));
+            row = clip_to_bounds(
+                row,
+                std::min({row + std::countr_zero(possible), (row | 63) + 1, conditions_.ready()}),
+                no_deadline);
         } else {
             found = passes_as_next(label, row);
             row += found ? 0 : 1;
         }
     }
+    if (outlook_ && !found && !has_row(row))
+        outlook_->deadline = no_deadline;
     if (!reads_match && row > state.row) {
         absent_from_ = state.row;
         absent_until_ = row;
     }
 
     // A later attempt's bound is no earlier, unless it counts months or days of varying length.
-    if (found && (reads_match || !clause_.within->distance))
+    if (found && (reads_match || !clause_.within->distance || clause_.within->slack > 0))
         memo_.note_dependence();
     return !found;
 }

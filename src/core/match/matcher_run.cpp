@@ -13,21 +13,8 @@ namespace {
 // For fewer rows than this, testing them one by one beats the kernels.
 constexpr int64_t min_rows_ahead = 6;
 
-SearchState at_row(SearchState state, int64_t row) {
-    if (row != state.row) {
-        state.row = row;
-        state.empty_iterations = 0;
-    }
-    return state;
-}
-
 int64_t word_end(int64_t row) {
     return (row | 63) + 1;
-}
-
-// The furthest row at which a run can end, given the state after its mandatory rows.
-int64_t run_limit(const Instruction& run, const SearchState& state) {
-    return run.max == unbounded ? INT64_MAX : state.row + run.max - run.min;
 }
 
 }  // namespace
@@ -50,33 +37,20 @@ int64_t Matcher::skip_hopeless(int64_t row) {
     return row;
 }
 
-// The first row from `row` up to `end` that is outside the WITHIN bound, or else `end`.
-int64_t Matcher::clip_to_within(int64_t row, int64_t end) {
-    if (conditions_.is_within(end - 1))
-        return end;
-    for (end--; row < end;) {
-        const int64_t middle = row + (end - row) / 2;
-        if (conditions_.is_within(middle))
-            row = middle + 1;
-        else
-            end = middle;
-    }
-    return end;
-}
-
 // Tests a row that the bitmaps alone do not admit, and adds it to the match if it passes.
-inline bool Matcher::consume_one(const Instruction& run, int64_t row, Conditions::Bits bits) {
-    const int variable = run.label.variable;
+inline bool Matcher::consume_one(const Crossing& crossing, int64_t row, Conditions::Bits bits) {
+    const int variable = crossing.label.variable;
     const uint64_t bit = uint64_t{1} << (row & 63);
     if ((bits.possible & bit) == 0)
         return false;
-    if (has_within_ && !conditions_.is_within(row)) {
+    if (!is_in_bounds(row, crossing.deadline)) {
+        shortcuts_.deadlines_passed += static_cast<int>(crossing.deadline != no_deadline);
         memo_.note_dependence();
         return false;
     }
     if ((bits.pending & bit) != 0 && !conditions_.settle(variable, row))
         return false;
-    match_.extend_to(row + 1, run.label);
+    match_.extend_to(row + 1, crossing.label);
     if (conditions_.reads_match(variable) && !conditions_.test_last_row(variable)) {
         match_.truncate(row);
         memo_.note_dependence();
@@ -85,21 +59,26 @@ inline bool Matcher::consume_one(const Instruction& run, int64_t row, Conditions
     return true;
 }
 
-// Takes the rows from `row` on that are known to pass, within one word. Bit 0 of `passing` is
-// `row`.
-inline int64_t Matcher::cross(const Instruction& run, int64_t row, int64_t limit,
-                              uint64_t passing) {
-    const int variable = run.label.variable;
+// Takes the rows from `row` on that are known to pass. `passing` is those of its word that the
+// bitmaps admit, with `row` as bit 0.
+inline int64_t Matcher::cross(const Crossing& crossing, int64_t row, uint64_t passing) {
+    const int variable = crossing.label.variable;
     const bool reads_match = conditions_.reads_match(variable);
-    int64_t end = std::min(row + std::countr_one(passing), limit);
-    if (reads_match) {
-        if (end - row < min_rows_ahead || !conditions_.can_test_ahead(variable, variable, row))
-            return row;
-        end = row + std::countr_one(
-                        conditions_.test_ahead(variable, row, static_cast<int>(end - row)).passed);
-    }
-    if (has_within_ && end > row)
-        end = clip_to_within(row, end);
+    int64_t end = std::min(row + std::countr_one(passing), crossing.limit);
+    const int64_t furthest = std::min(crossing.limit, conditions_.ready());
+    const bool leaps = end == word_end(row) && furthest - end > lanes;
+
+    const bool searches =
+        (leaps || (reads_match && end - row >= min_rows_ahead)) && search_.can_cross(variable, row);
+    if (reads_match && !searches)
+        return row;
+    if (searches && leaps)
+        end = furthest;
+    if (has_within_ || crossing.deadline != no_deadline)
+        end = clip_to_bounds(row, end, crossing.deadline);
+    if (searches)
+        end = search_.first_doubt(
+            variable, {row, crossing.failed != nullptr ? crossing.failed->next(row, end) : end});
     if (reads_match)
         conditions_.count_tests(variable, end - row, end - row);
     reach_ = std::max(reach_, end);
@@ -113,26 +92,32 @@ inline int64_t Matcher::consume(const SearchState& state, int64_t row, int64_t l
                                 bool optional) {
     const Instruction& run = instruction(state);
     const bool prunes = optional && run.max == unbounded;
-    Bitmap* failed = prunes ? memo_.failed_rows(state) : nullptr;
-    const bool row_by_row = prunes && memo_.uses_table();
+    const Crossing crossing{run.label, limit, deadlines_.horizon(state.pc, row),
+                            prunes ? memo_.failed_rows(state) : nullptr};
+    const bool row_by_row = prunes && memo_.is_recorded_by_row(state);
 
     while (row < limit) {
         pager_.step();
-        const uint64_t stops = failed != nullptr ? failed->word(row >> 6) : 0;
-        if ((stops >> (row & 63) & 1) != 0 || !has_row(row))
+        const uint64_t stops = crossing.failed != nullptr ? crossing.failed->word(row >> 6) : 0;
+        if ((stops >> (row & 63) & 1) != 0)
             break;
+        if (!has_row(row)) {
+            if (outlook_)
+                note_open_way(state.pc, row);
+            break;
+        }
         const Conditions::Bits bits = conditions_.bits(run.label.variable, row);
         if (row_by_row) {
             if (memo_.has_failed(at_row(state, row)))
                 break;
         } else {
             const int64_t known = std::min({word_end(row), conditions_.ready(), limit});
-            row = cross(run, row, limit, (bits.possible & ~bits.pending & ~stops) >> (row & 63));
-            if (row == known || (stops >> (row & 63) & 1) != 0)
+            row = cross(crossing, row, (bits.possible & ~bits.pending & ~stops) >> (row & 63));
+            if (row >= known || (stops >> (row & 63) & 1) != 0)
                 continue;
             reach_ = std::max(reach_, row + 1);
         }
-        if (!consume_one(run, row, bits))
+        if (!consume_one(crossing, row, bits))
             break;
         row++;
     }
@@ -166,37 +151,80 @@ inline uint64_t Matcher::exits(const SearchState& run, int64_t row) {
     uint64_t bits = UINT64_MAX;
     if (!next.next_variables.empty())
         bits = (row & ~int64_t{63}) < conditions_.ready() ? next_row_bits(next, row) : 0;
+    if (outlook_ && conditions_.ready() >> 6 == row >> 6)
+        bits |= uint64_t{1} << (conditions_.ready() & 63);
     Bitmap* failed = memo_.failed_rows(run);
     return failed != nullptr ? bits & ~failed->word(row >> 6) : bits;
 }
 
-// The last of those from `low` to `high`, or else low - 1.
+inline bool Matcher::next_reads_match(const SearchState& run) const {
+    return std::ranges::any_of(program_[run.pc + 1].next_variables,
+                               [&](int variable) { return conditions_.reads_match(variable); });
+}
+
+// The last row from `low` to `high` that a variable after the run may take, or else low - 1.
+int64_t Matcher::last_candidate(const SearchState& run, int64_t low, int64_t high) {
+    int64_t last = low - 1;
+    for (const int variable : program_[run.pc + 1].next_variables) {
+        const VariableSet moving = VariableSet().set(variable).set(instruction(run).label.variable);
+        last = search_.last_candidate(variable, moving, {last + 1, high + 1});
+        if (search_.read_match()) {
+            conditions_.count_tests(variable, high - last, 0);
+            memo_.note_dependence(memo_.is_inert(run) ? 0 : high - last);
+        }
+    }
+    return last;
+}
+
+// The last of the exits from `low` to `high`, or else low - 1.
 inline int64_t Matcher::last_exit(const SearchState& run, int64_t low, int64_t high) {
-    if (high >= low && !program_[run.pc + 1].next_variables.empty())
+    const bool needs_row = !program_[run.pc + 1].next_variables.empty();
+    if (high >= low && needs_row)
         has_row(high);
-    for (; high >= low; high = (high & ~int64_t{63}) - 1) {
+    while (high >= low) {
         if (const uint64_t bits = exits(run, high) << (63 - (high & 63)); bits != 0)
             return std::max(high - std::countl_zero(bits), low - 1);
         pager_.step();
+        high = (high & ~int64_t{63}) - 1;
+        if (needs_row && high - low > 2 * lanes)
+            high = last_candidate(run, low, high);
     }
     return low - 1;
 }
 
 // Moves back from the exit at `row` over those where the next variable's condition would be false.
 int64_t Matcher::skip_failing_exits(const SearchState& run, int64_t row) {
+    if (row - run.row < min_rows_ahead || !next_reads_match(run))
+        return row;
+    const int64_t last = last_candidate(run, run.row, row);
+    return last == row ? row : last_exit(run, run.row, last);
+}
+
+// How far past `row` a reluctant run can go before there may be an exit, up to `limit`.
+inline int64_t Matcher::next_exit(const SearchState& run, int64_t row, int64_t limit) {
+    const int64_t first = row + 1;
+    int64_t end = std::min(conditions_.ready(), limit);
+    if (first >= end)
+        return std::min(first, limit);
+    const uint64_t bits = exits(run, first) >> (first & 63);
+    const int64_t exit = std::min({first + std::countr_zero(bits), word_end(first), end});
     const std::vector<int>& next = program_[run.pc + 1].next_variables;
-    if (row - run.row < min_rows_ahead || next.size() != 1 || !conditions_.reads_match(next[0]) ||
-        !conditions_.can_test_ahead(next[0], instruction(run).label.variable, run.row))
-        return row;
-    const int64_t first = std::max(run.row, row + 1 - lanes);
-    const auto [passed, unsure] =
-        conditions_.test_ahead(next[0], first, static_cast<int>(row + 1 - first));
-    const int64_t last = first + static_cast<int64_t>(std::bit_width(passed | unsure)) - 1;
-    if (last == row)
-        return row;
-    conditions_.count_tests(next[0], row - last, 0);
-    memo_.note_dependence(row - last);
-    return last_exit(run, run.row, last);
+    if (next.empty() || end - exit < min_rows_ahead || (bits != 0 && !next_reads_match(run)))
+        return exit;
+
+    // The run's own condition may end it, so the search goes only a few times as far as it has.
+    const int own = instruction(run).label.variable;
+    if (!clause_.definitions[own].empty())
+        end = std::min(end, word_end(exit) + 4 * (row - run.row));
+    end = clip_to_bounds(exit, end, deadlines_.horizon(run.pc, row));
+    for (const int variable : next) {
+        end = search_.first_candidate(variable, VariableSet().set(variable).set(own), {exit, end});
+        if (search_.read_match()) {
+            conditions_.count_tests(variable, end - exit, 0);
+            memo_.note_dependence();
+        }
+    }
+    return end;
 }
 
 // Ends the run at `row`, unless the memo's table knows better.
@@ -214,11 +242,30 @@ inline bool Matcher::leave_run(Frame& frame, int64_t row, SearchState& state) {
     return true;
 }
 
+// The furthest row at which it is worth ending a run that has got to the state's row.
+inline int64_t Matcher::run_limit(const SearchState& entry, int64_t row) {
+    const Instruction& run = instruction(entry);
+    if (run.max != unbounded)
+        return entry.row + run.max - run.min;
+    return memo_.first_failure(at_row(entry, row)) - 1;
+}
+
+inline void Matcher::note_if_cut_short(const Instruction& run, int64_t row, int64_t limit) {
+    if (run.max == unbounded && row >= limit) {
+        shortcuts_.stretches_reused++;
+        memo_.note_dependence();
+    }
+}
+
 bool Matcher::take_greedy(Frame& frame, SearchState& state, bool first) {
     const SearchState entry = frame.state;
     const Instruction& run = instruction(entry);
     if (first) {
-        frame.choice = consume(entry, entry.row, run_limit(run, entry), true);
+        const int64_t limit = run_limit(entry, entry.row);
+        frame.choice = consume(entry, entry.row, limit, true);
+        note_if_cut_short(run, frame.choice, limit);
+        if (limit < entry.row)
+            return false;
         match_.extend_to(frame.choice, run.label);
     }
 
@@ -227,7 +274,7 @@ bool Matcher::take_greedy(Frame& frame, SearchState& state, bool first) {
         const int64_t row = tried ? skip_failing_exits(entry, last_exit(entry, entry.row, last - 1))
                                   : last_exit(entry, entry.row, last);
         if (run.max == unbounded && row < last)
-            memo_.record(at_row(entry, row + 1), last, frame.dependence);
+            memo_.record_run(at_row(entry, row + 1), last, frame.dependence);
         else if (tried)
             memo_.record(at_row(entry, last), last, frame.dependence);
         if (row < entry.row)
@@ -241,7 +288,6 @@ bool Matcher::take_greedy(Frame& frame, SearchState& state, bool first) {
 bool Matcher::take_reluctant(Frame& frame, SearchState& state, bool first) {
     const SearchState entry = frame.state;
     const Instruction& run = instruction(entry);
-    const int64_t limit = run_limit(run, entry);
     int64_t row = frame.choice;
     if (!first) {
         match_.truncate(row);
@@ -249,27 +295,20 @@ bool Matcher::take_reluctant(Frame& frame, SearchState& state, bool first) {
             memo_.record(at_row(entry, row), row, frame.dependence);
     }
 
-    for (bool tried = !first;; tried = false) {
+    const int64_t limit = run_limit(entry, row);
+    for (bool tried = !first; row <= limit; tried = false) {
         if (!tried && last_exit(entry, row, row) == row && leave_run(frame, row, state))
             return true;
-
-        // Goes on to the next exit, or as far as the bitmaps are known.
-        int64_t target = row + 1;
-        if (target < conditions_.ready()) {
-            const uint64_t bits = exits(entry, target) >> (target & 63);
-            target =
-                std::min({target + std::countr_zero(bits), word_end(target), conditions_.ready()});
-        }
-        target = std::min(target, limit);
-        const int64_t reached = consume(entry, row, target, true);
-        match_.extend_to(reached, run.label);
-        if (reached == row || reached < target) {
-            if (run.max == unbounded)
-                memo_.record(entry, reached, frame.dependence);
-            return false;
-        }
-        row = reached;
+        const int64_t target = next_exit(entry, row, limit);
+        const int64_t from = std::exchange(row, consume(entry, row, target, true));
+        match_.extend_to(row, run.label);
+        if (row == from || row < target)
+            break;
     }
+    note_if_cut_short(run, row, limit);
+    if (run.max == unbounded)
+        memo_.record_run(entry, row, frame.dependence);
+    return false;
 }
 
 }  // namespace rowmatch

@@ -11,6 +11,10 @@
 // constant to the cost of each attempt and leaves the worst case as it would be. Then the first
 // few hundred values of the counters get bitmaps too, which can spill, and all else goes in a
 // table.
+//
+// A run is "inert" if the rows that it takes leave the state key as it is. Its conditional failures
+// are then kept as a stretch of rows under one key, so that a run which is searched in logarithmic
+// time is not recorded in linear time. Only a run's latest stretch is kept.
 #pragma once
 
 #include <cstdint>
@@ -30,14 +34,23 @@ namespace rowmatch {
 struct SearchState {
     int64_t row = 0;
     uint64_t counter = 0;  // of the innermost counted loop or PERMUTE
-    uint32_t outer = 0;    // names the counters around that one
+    uint64_t outer = 0;    // names the counters around that one
     int32_t pc = 0;
     int32_t empty_iterations = 0;  // open iterations, innermost first, that have consumed no row
 };
 
+inline SearchState at_row(SearchState state, int64_t row) {
+    if (row != state.row) {
+        state.row = row;
+        state.empty_iterations = 0;
+    }
+    return state;
+}
+
 struct MemoLimits {
     size_t memory = 0;         // the table is emptied when it outgrows this
     int64_t unrecorded = 256;  // failures in one attempt before it is switched on
+    int64_t patience = 1024;   // wasted steps before EarliestEnds is
 };
 
 class Memo {
@@ -47,6 +60,9 @@ class Memo {
 
     void begin_partition();
     void discard_before(int64_t row);
+
+    // The numbers that name outer counters are about to be given out again.
+    void forget_counters();
 
     void begin_attempt() {
         hashing_ = failures_ > limits_.unrecorded || hits_ > 0 || limits_.unrecorded == 0;
@@ -95,9 +111,54 @@ class Memo {
             record_slowly(state, last, conditional);
     }
 
+    // The rest are for a run with no upper bound, in a state after its mandatory rows.
+    bool is_inert(const SearchState& run) {
+        const KeyUse& use = key_uses_[program_[run.pc].label.variable];
+        return !use.moves && (use.firsts.empty() || has_firsts(use, run.row));
+    }
+
+    // Whether it must ask has_failed at every row.
+    bool is_recorded_by_row(const SearchState& run) {
+        return uses_table() &&
+               (!is_inert(run) || (!has_free_bitmap() && failed_rows(run) == nullptr));
+    }
+
+    // The first row from the state's on that a stretch says it fails from, or else INT64_MAX. To
+    // act on that is a dependence. The match must end at the state's row.
+    int64_t first_failure(const SearchState& run) {
+        return has_stretches_ ? find_stretch(run) : INT64_MAX;
+    }
+
+    void record_run(const SearchState& run, int64_t last, uint64_t dependence_at_entry) {
+        if (dependence_ != dependence_at_entry && is_inert(run))
+            record_stretch(run, last);
+        else
+            record(run, last, dependence_at_entry);
+    }
+
+    size_t memory_limit() const { return limits_.memory; }
     size_t peak_memory() const { return peak_memory_; }
 
   private:
+    // What giving a row to a variable does to the state key.
+    struct KeyUse {
+        bool moves = false;
+        std::vector<Navigation> firsts;  // it moves until these have found their rows
+    };
+
+    struct Stretch {
+        int64_t first = 0;
+        int64_t last = -1;
+        uint64_t epoch = 0;
+        std::vector<uint64_t> key;
+    };
+
+    bool has_firsts(const KeyUse& use, int64_t row);
+    bool has_free_bitmap() const;
+    Stretch& stretch_of(const SearchState& run);
+    void make_stretch_key(const SearchState& run);
+    int64_t find_stretch(const SearchState& run);
+    void record_stretch(const SearchState& run, int64_t last);
     Bitmap* find_bitmap(const SearchState& state);
     Bitmap* add_bitmap(const SearchState& state);
     void record_slowly(SearchState state, int64_t last, bool conditional);
@@ -108,6 +169,7 @@ class Memo {
     void forget();
 
     const Clause& clause_;
+    const Program& program_;
     MatchState& match_;
     ScalarEvaluator& scalar_;
     Pager& pager_;
@@ -126,6 +188,9 @@ class Memo {
     int64_t hits_ = 0;
     KeyTable table_;  // from a state and a word of rows to the rows that failed
     bool has_conditional_ = false;
+    std::vector<KeyUse> key_uses_;  // for each variable
+    std::vector<Stretch> stretches_;
+    bool has_stretches_ = false;
     std::vector<uint64_t> key_;
     size_t peak_memory_ = 0;
 };

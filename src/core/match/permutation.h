@@ -16,6 +16,7 @@ class Permutation {
     uint64_t word() const { return word_; }
 
     int matched() const { return std::popcount(word_ & matched_mask); }
+    bool is_matched(int item) const { return (word_ >> item & 1) != 0; }
     int queued() const { return (static_cast<int>(std::bit_width(word_ >> queue_shift)) + 3) / 4; }
 
     // The first item from `item` on that is neither matched nor queued.

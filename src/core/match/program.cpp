@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/clause.h"
+#include "core/match/flow.h"
+#include "core/match/state_count.h"
 
 namespace rowmatch {
 namespace {
@@ -27,7 +29,8 @@ class Compiler {
     int here() const { return static_cast<int>(program_.size()); }
 
     int emit(Instruction instruction) {
-        instruction.nested = nesting_ > 0;
+        instruction.nested = !counters_.empty();
+        instruction.outer_values = counters_.empty() ? 1 : counters_.back();
         program_.push_back(std::move(instruction));
         return here() - 1;
     }
@@ -39,7 +42,7 @@ class Compiler {
     void add_permute(const Pattern& pattern);
 
     Program program_;
-    int nesting_ = 0;
+    std::vector<uint64_t> counters_;  // that are open: how many values each has
     int exclusions_ = 0;
 };
 
@@ -127,7 +130,7 @@ void Compiler::add_repeat(const Pattern& pattern) {
     const bool counted = max != unbounded || min > (empty ? 0 : 1);
     if (counted) {
         emit({.code = Code::push, .min = min});
-        nesting_++;
+        counters_.push_back((max == unbounded ? min : max) + 1);
     } else if (min == 1) {
         emit({.code = Code::jump, .target = here() + 2});
     }
@@ -141,8 +144,8 @@ void Compiler::add_repeat(const Pattern& pattern) {
     emit({.code = Code::again, .target = loop});
     program_[loop].target = here();
     if (counted) {
+        counters_.pop_back();
         emit({.code = Code::pop});
-        nesting_--;
     }
 }
 
@@ -154,7 +157,7 @@ void Compiler::add_permute(const Pattern& pattern) {
     const int permute =
         emit({.code = Code::permute,
               .ambiguous = std::any_of(children.begin(), children.end(), is_ambiguous)});
-    nesting_++;
+    counters_.push_back(0);
     const int pick = emit({.code = Code::pick});
     for (const Pattern& child : children) {
         program_[pick].items.push_back(here());
@@ -162,55 +165,21 @@ void Compiler::add_permute(const Pattern& pattern) {
         emit({.code = Code::jump, .target = pick});
     }
     program_[permute].items = program_[pick].items;
+    counters_.pop_back();
     program_[pick].target = emit({.code = Code::pop});
-    nesting_--;
 }
 
 // The variables that can take the next row. All bits are set if a match can do without one.
-VariableSet next_variables(const Program& program, int pc, const std::vector<VariableSet>& known) {
-    const Instruction& instruction = program[pc];
-    VariableSet set;
-    switch (instruction.code) {
-        case Code::run:
-            return (instruction.min == 0 ? known[pc + 1] : set) |
-                   VariableSet().set(instruction.label.variable);
-        case Code::split:
-        case Code::loop:
-            return known[pc + 1] | known[instruction.target];
-        case Code::jump:
-        case Code::again:
-            return known[instruction.target];
-        case Code::push:
-            return known[instruction.min > 0 ? pc + 2 : pc + 1];
-        case Code::pop:
-        case Code::partition_start:
-            return known[pc + 1];
-        case Code::pick:
-            set = known[instruction.target];
-            [[fallthrough]];
-        case Code::permute:
-            for (const int item : instruction.items)
-                set |= known[item];
-            return set;
-        case Code::partition_end:
-        case Code::absent:
-        case Code::accept:
-            break;
-    }
-    return set.set();
+VariableSet next_variables(const Instruction& instruction, VariableSet after) {
+    if (instruction.code == Code::run)
+        return (instruction.min == 0 ? after : VariableSet()).set(instruction.label.variable);
+    const bool needs_no_row = instruction.code == Code::partition_end ||
+                              instruction.code == Code::absent || instruction.code == Code::accept;
+    return needs_no_row ? after.set() : after;
 }
 
-// Only loops lead backwards, so this takes a pass for each level of nesting at most.
 void find_next_variables(Program& program) {
-    std::vector<VariableSet> sets(program.size());
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (int pc = static_cast<int>(program.size()) - 1; pc >= 0; pc--) {
-            const VariableSet set = next_variables(program, pc, sets);
-            changed |= set != sets[pc];
-            sets[pc] = set;
-        }
-    }
+    const std::vector<VariableSet> sets = flow_backward<VariableSet>(program, next_variables);
     for (size_t pc = 0; pc < program.size(); pc++) {
         const size_t count = sets[pc].count();
         std::vector<int>& variables = program[pc].next_variables;
@@ -225,6 +194,7 @@ void find_next_variables(Program& program) {
 }  // namespace
 
 Program compile_pattern(const PatternSpec& spec) {
+    check_state_count(spec.pattern);
     Program program = Compiler().compile(spec);
     find_next_variables(program);
     return program;

@@ -43,7 +43,8 @@ struct Instruction {
     int target = 0;
     int64_t min = 0;
     int64_t max = 0;
-    std::vector<int> items{};  // permute and pick: where each begins
+    uint64_t outer_values = 1;  // how many the enclosing counter has; 0 if it is a permutation
+    std::vector<int> items{};   // permute and pick: where each begins
 
     // If not empty, no path from here succeeds unless the next row is one of these variables.
     std::vector<int> next_variables{};
@@ -51,7 +52,7 @@ struct Instruction {
 
 using Program = std::vector<Instruction>;
 
-// The pattern's bounds must be bound.
+// The pattern's bounds must be bound. Throws Error if it has too many states.
 Program compile_pattern(const PatternSpec& spec);
 
 }  // namespace rowmatch

@@ -24,7 +24,7 @@ Scan::Scan(const Clause& clause, const RowFormat& format, RowSource& source,
       conditions_({clause, window_, match_, scalar_, environment.evaluator, pager_},
                   *options.kernels, environment.variable_stats),
       matcher_({clause, window_, match_, scalar_, environment.evaluator, pager_}, conditions_,
-               options.memo) {
+               options.memo, resumable_) {
     if (options.one_pass && !resumable_ && OnePassMatcher::suits(clause)) {
         if (std::optional<Automaton> automaton = make_automaton(clause.spec.pattern))
             one_pass_.emplace(std::move(*automaton),

@@ -72,6 +72,16 @@ class Scan {
     // the attempts to come.
     void forget_attempts() { matcher_.begin_partition(); }
 
+    // While the listener judges an attempt.
+    Outlook outlook() {
+        return clause_.spec.frame ? Outlook{.awaits_any_row = true}
+                                  : matcher_.find_outlook(match_.begin());
+    }
+    bool always_has_deadline() const {
+        return !clause_.spec.frame && matcher_.always_has_deadline();
+    }
+
+    Shortcuts shortcuts() const { return matcher_.shortcuts(); }
     Window& window() { return window_; }
     MatchState& match() { return match_; }
     ScalarEvaluator& scalar() { return scalar_; }

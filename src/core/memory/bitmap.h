@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include "core/memory/pager.h"
@@ -29,12 +30,23 @@ class Bitmap {
         return shift == 0 ? low : low | word((row >> 6) + 1) << (64 - shift);
     }
 
+    // The first row from `row` up to `end` that is in the set, or else `end`.
+    int64_t next(int64_t row, int64_t end) {
+        for (int64_t index = std::max(row >> 6, lowest_); index < used_ && index << 6 < end;
+             index++) {
+            if (const uint64_t bits = words_[index] & ~low_bits(row - (index << 6)); bits != 0)
+                return std::min((index << 6) + std::countr_zero(bits), end);
+        }
+        return end;
+    }
+
     // Adds rows `first` to `last`, inclusive.
     void add(int64_t first, int64_t last) {
         for (int64_t index = first >> 6; first <= last && index <= last >> 6; index++) {
             const int64_t base = index << 6;
             words_.writable(index) |= low_bits(last + 1 - base) & ~low_bits(first - base);
             used_ = std::max(used_, index + 1);
+            lowest_ = std::min(lowest_, index);
         }
     }
 
@@ -54,11 +66,13 @@ class Bitmap {
             std::fill_n(&words_.writable(0), stale, 0);
         }
         used_ = 0;
+        lowest_ = INT64_MAX;
     }
 
   private:
     PagedArray<uint64_t> words_;
-    int64_t used_ = 0;  // words from here on are zero
+    int64_t used_ = 0;            // words from here on are zero
+    int64_t lowest_ = INT64_MAX;  // and so are those before this one
 };
 
 }  // namespace rowmatch

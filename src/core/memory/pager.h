@@ -35,6 +35,8 @@ class Pager {
             poll();
     }
 
+    int64_t steps() const { return stats_.steps; }
+
   private:
     friend class PageTable;
 

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "pg/boundary.h"
+
 extern "C" {
 #include "pgtime.h"
+#include "utils/builtins.h"
+#include "utils/timestamp.h"
 }
 
 namespace rowmatch {
@@ -72,6 +76,20 @@ std::optional<Shift> shift_of(const Interval& interval, bool with_time_zone) {
     shift.low += margin;
     shift.high -= margin;
     return shift;
+}
+
+std::optional<int64_t> shift_exactly(WideTime time, const Interval& interval, bool with_time_zone,
+                                     bool subtracts) {
+    const std::optional<Shift> shift = shift_of(interval, false);
+    if (!shift || time < shift->low + max_zone_offset || time > shift->high - max_zone_offset)
+        return {};
+    const PGFunction add = with_time_zone ? timestamptz_pl_interval : timestamp_pl_interval;
+    const PGFunction subtract = with_time_zone ? timestamptz_mi_interval : timestamp_mi_interval;
+    return call_server([&] {
+        return DatumGetTimestamp(DirectFunctionCall2(subtracts ? subtract : add,
+                                                     TimestampGetDatum(static_cast<int64_t>(time)),
+                                                     PointerGetDatum(&interval)));
+    });
 }
 
 }  // namespace rowmatch

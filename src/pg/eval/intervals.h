@@ -1,4 +1,4 @@
-// What an interval amounts to in microseconds. These neither raise nor throw.
+// What an interval amounts to in microseconds. Engine code.
 #pragma once
 
 #include <cstdint>
@@ -27,10 +27,11 @@ struct Shift {
 // With a time zone, for the session's. Nothing if the interval is thousands of years long.
 std::optional<Shift> shift_of(const Interval& interval, bool with_time_zone);
 
-// The same as a distance from either end of the range, for a shift that has no slack.
-inline std::optional<int64_t> shift_margin(const Interval& interval, bool with_time_zone) {
-    const std::optional<Shift> shift = shift_of(interval, with_time_zone);
-    return shift && shift->slack == 0 ? std::optional(shift->low - MIN_TIMESTAMP) : std::nullopt;
-}
+// Has room for any date in microseconds, and for sums of them.
+__extension__ using WideTime = __int128;
+
+// What the server makes of the sum or difference. Nothing near the ends of the range of timestamps.
+std::optional<int64_t> shift_exactly(WideTime time, const Interval& interval, bool with_time_zone,
+                                     bool subtracts);
 
 }  // namespace rowmatch

@@ -3,6 +3,7 @@
 #include "core/syntax/spec_text.h"
 #include "pg/boundary.h"
 #include "pg/eval/compiler.h"
+#include "pg/eval/deadlines.h"
 #include "pg/eval/evaluator.h"
 
 extern "C" {
@@ -148,7 +149,7 @@ Datum evaluate_within(const Binding& binding, ExprContext* context) {
     return datumCopy(value, get_typbyval(type), get_typlen(type));
 }
 
-// Gives the bound in the units of an integer key, if it is the same for every value of the key.
+// Gives the bound in the units of an integer key.
 void compile_within(Oid in_range, Datum bound, Within& within) {
     switch (in_range) {
         case F_IN_RANGE_INT2_INT2_INT2_BOOL_BOOL:
@@ -171,15 +172,16 @@ void compile_within(Oid in_range, Datum bound, Within& within) {
         default:
             return;
     }
-    const Interval* span = DatumGetIntervalP(bound);
-    const std::optional<int64_t> margin =
-        shift_margin(*span, in_range == F_IN_RANGE_TIMESTAMPTZ_TIMESTAMPTZ_INTERVAL_BOOL_BOOL);
-    if (!margin)
+    const std::optional<Shift> shift =
+        shift_of(*DatumGetIntervalP(bound),
+                 in_range == F_IN_RANGE_TIMESTAMPTZ_TIMESTAMPTZ_INTERVAL_BOOL_BOOL);
+    if (!shift)
         return;
     const int64_t unit = in_range == F_IN_RANGE_DATE_DATE_INTERVAL_BOOL_BOOL ? USECS_PER_DAY : 1;
-    within.distance = *interval_span(*span) / unit;
-    within.low = (MIN_TIMESTAMP + *margin) / unit + 1;
-    within.high = (END_TIMESTAMP - *margin) / unit - 1;
+    within.distance = shift->span / unit;
+    within.slack = shift->slack > 0 ? shift->slack / unit + 1 : 0;
+    within.low = shift->low / unit + 1;
+    within.high = shift->high / unit - 1;
 }
 
 KeySet make_key_set(PointerList<Column> columns, PointerList<Key> keys) {
@@ -206,6 +208,7 @@ PreparedClause::PreparedClause(const Binding& binding, ExprContext* context, boo
     clause.defines_read_row_number = binding.defines_read_row_number;
     add_navigations(binding, context, clause);
     add_aggregates(binding, clause);
+    add_deadlines(binding, context, clause);
 
     Compiler compiler(binding, clause, context);
     if (compile) {

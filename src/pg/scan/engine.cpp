@@ -5,6 +5,7 @@
 #include "pg/boundary.h"
 #include "pg/eval/aggregate.h"
 #include "pg/scan/checksum.h"
+#include "pg/scan/outlook.h"
 #include "pg/settings.h"
 
 extern "C" {
@@ -179,6 +180,14 @@ bool Engine::attempt_stands(const Progress& progress) {
 
 void Engine::forget_attempts() {
     call_engine([&] { scan_.forget_attempts(); });
+}
+
+AttemptDeadline Engine::deadline() {
+    return find_attempt_deadline(binding_, prepared_, scan_, evaluator_);
+}
+
+bool Engine::always_has_deadline() {
+    return every_attempt_has_deadline(binding_, prepared_, scan_);
 }
 
 bool Engine::has_row(int64_t row) {

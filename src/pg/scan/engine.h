@@ -53,6 +53,8 @@ class Engine final : ScanListener, ObservedRows {
     Checksum checksum(int64_t first, int64_t count) override;
     Footprint footprint() override { return prepared_.clause.footprint(); }
     void forget_attempts() override;
+    AttemptDeadline deadline() override;
+    bool always_has_deadline() override;
 
     CustomScanState* node_;
     const Binding& binding_;

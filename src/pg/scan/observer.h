@@ -23,6 +23,19 @@ struct Checksum {
     bool is_complete = true;  // false if a value was stored out of line, and so was not read
 };
 
+// Which rows still to come could change the outcome of an attempt.
+struct AttemptDeadline {
+    enum class Kind : uint8_t {
+        settled,    // none
+        bounded,    // none, unless the first of them has a first ORDER BY key no further on than
+                    // `key`
+        unbounded,  // any
+    };
+
+    Kind kind = Kind::unbounded;
+    Datum key = 0;  // of that key's type
+};
+
 // The rows of the partition being matched. Values are in CurrentMemoryContext.
 class ObservedRows {
   public:
@@ -43,6 +56,14 @@ class ObservedRows {
 
     // At a resume point: keeps earlier attempts out of the Progress of later ones.
     virtual void forget_attempts() = 0;
+
+    // During attempt_stands, for an attempt whose Progress has met the end. It counts WITHIN, the
+    // wait of NOT and deadlines in DEFINE. An attempt that waits for $ or NEXT is unbounded. This
+    // may make the attempt again, and so raise the errors of its conditions.
+    virtual AttemptDeadline deadline() = 0;
+
+    // Whether that is never unbounded, but where a deadline lies past the end of the key's type.
+    virtual bool always_has_deadline() = 0;
 
   protected:
     ~ObservedRows() = default;

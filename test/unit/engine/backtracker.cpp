@@ -49,26 +49,24 @@ class Backtracker {
         return found;
     }
 
-    int navigate(const Condition& test) const {
-        std::vector<int> set = rows_of(test.set);
-        if (!test.from_first)
-            std::reverse(set.begin(), set.end());
+    int navigate(const Condition& test, const std::vector<int>& set) const {
         if (test.logical >= std::ssize(set))
             return -1;
-        const int row = set[test.logical] + test.physical;
+        const int row =
+            set[test.from_first ? test.logical : set.size() - 1 - test.logical] + test.physical;
         return row >= frame_begin_ && row < frame_end_ ? row : -1;
     }
 
     bool holds(const Condition& test) const {
         const int value = rows()[match_.back().row];
+        if (test.kind == Condition::Kind::bit)
+            return (value >> test.number & 1) != 0;
         const std::vector<int> set = rows_of(test.set);
-        const int row = navigate(test);
+        const int row = navigate(test, set);
         int sum = 0;
         for (const int member : set)
             sum += rows()[member];
         switch (test.kind) {
-            case Condition::Kind::bit:
-                return (value >> test.number & 1) != 0;
             case Condition::Kind::compare:
                 return row < 0 ? test.otherwise : value <= rows()[row];
             case Condition::Kind::label:
@@ -79,14 +77,19 @@ class Backtracker {
                 return std::ssize(set) <= test.number;
             case Condition::Kind::sum:
                 return set.empty() || sum % 3 != test.number;
-            case Condition::Kind::match_number:
+            case Condition::Kind::apart:
+                return row >= 0 && std::abs(value - rows()[row]) >= test.number;
+            case Condition::Kind::deadline:
+                return row >= 0 && case_.time(match_.back().row) - case_.time(row) <= test.number;
+            default:
                 break;
         }
         return number_ % 2 == test.number % 2;
     }
 
     bool match_variable(int row, int variable, bool excluded, const Next& next) {
-        if (row == frame_end_ || (case_.within && row - start_ > *case_.within))
+        if (row == frame_end_ ||
+            (case_.within && case_.time(row) - case_.time(start_) > *case_.within))
             return false;
         match_.push_back({row, variable, excluded});
         const std::vector<Condition>& tests = case_.definitions[variable];

@@ -13,6 +13,11 @@ Case Case::from_text(const std::string& text) {
     return result;
 }
 
+std::vector<Condition>& Case::tests_of(const std::string& variable) {
+    return definitions.at(std::find(spec.variables.begin(), spec.variables.end(), variable) -
+                          spec.variables.begin());
+}
+
 std::string Case::describe() const {
     std::ostringstream out;
     out << format_spec(spec) << " within " << within.value_or(-1);

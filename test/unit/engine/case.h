@@ -19,6 +19,8 @@ struct Condition {
         count,         // count(set.*) <= number
         sum,           // sum(set.v) % 3 <> number, or there is no such row
         match_number,  // MATCH_NUMBER() % 2 = number % 2
+        apart,         // abs(v - the v that the navigation finds) >= number
+        deadline,      // time - the time that the navigation finds <= number
     };
 
     Kind kind = Kind::bit;
@@ -34,8 +36,13 @@ struct Condition {
 struct Case {
     PatternSpec spec;
     std::vector<std::vector<Condition>> definitions{};  // for each variable
-    std::optional<int> within{};                        // in rows
+    std::optional<int> within{};                        // in time
     std::vector<std::vector<int>> partitions{};
+
+    std::vector<int> times{};  // of the rows of every partition; by default, their numbers
+
+    int time(int row) const { return times.empty() ? row : times[row]; }
+    std::vector<Condition>& tests_of(const std::string& variable);
 
     // Variable A is defined by bit 0, B by bit 1, and so on. `text` is a spec without its version.
     static Case from_text(const std::string& text);

@@ -127,7 +127,7 @@ TEST(Growth, TheFirstMatchReadsFewRows) {
 }
 
 TEST(Growth, ALoopThatConsumesNothingCanBeCancelled) {
-    const Case input = Case::from_text("PATTERN (((Z?){1000000}){1000000})");
+    const Case input = Case::from_text("PATTERN (((Z?){1000000}){8})");
     EXPECT_THROW(run_over(input, 1, {.cancel_at = 100}), Cancelled);
 }
 

@@ -8,6 +8,12 @@ namespace {
 
 constexpr int id_column = 0;
 constexpr int value_column = 1;
+constexpr int time_column = 2;
+
+bool navigates(const Condition& test) {
+    return test.kind == Condition::Kind::compare || test.kind == Condition::Kind::label ||
+           test.kind == Condition::Kind::apart || test.kind == Condition::Kind::deadline;
+}
 
 // Gives each partition as a series of shares, a few rows at a time.
 class ShareSource final : public RowSource {
@@ -29,7 +35,7 @@ class ShareSource final : public RowSource {
     size_t read(std::span<RowRef> rows) override {
         size_t count = 0;
         for (; count < rows_.size() && next_ < std::ssize(values()); count++, next_++) {
-            rows_[count] = {0, Word(next_), Word(values()[next_])};
+            rows_[count] = {0, Word(next_), Word(values()[next_]), Word(case_.time(int(next_)))};
             rows[count] = {rows_[count].data()};
         }
         return count;
@@ -47,7 +53,7 @@ class ShareSource final : public RowSource {
     std::array<Word, 2> key_{0, UINT64_MAX};
     int64_t first_ = 0;
     int64_t next_ = 0;
-    std::array<std::array<Word, 3>, 11> rows_{};
+    std::array<std::array<Word, 4>, 11> rows_{};
 };
 
 class Harness final : HostEvaluator, ScanListener {
@@ -59,7 +65,7 @@ class Harness final : HostEvaluator, ScanListener {
                 add_test(variable, test);
         }
         if (input.within) {
-            clause_.within = Within{id_column};
+            clause_.within = Within{time_column};
             if (*input.within % 2 == 0)
                 clause_.within->distance = *input.within;
         }
@@ -68,11 +74,12 @@ class Harness final : HostEvaluator, ScanListener {
     }
 
     Outcome run() {
-        const InputFormat format{{RowFormat(1, {}), {Key{}}}, {RowFormat(2, {}), {}}};
+        const InputFormat format{{RowFormat(1, {}), {Key{}}}, {RowFormat(3, {}), {}}};
         MemoryReader reader(format);
         for (size_t partition = 0; partition < case_.partitions.size(); partition++) {
             for (size_t row = 0; row < case_.partitions[partition].size(); row++)
-                reader.add_row({0, partition}, {0, row, Word(case_.partitions[partition][row])});
+                reader.add_row({0, partition}, {0, row, Word(case_.partitions[partition][row]),
+                                                Word(case_.time(int(row)))});
         }
         OrderedSource whole(format, reader);
         ShareSource shares(case_, options_.share_rows);
@@ -87,6 +94,8 @@ class Harness final : HostEvaluator, ScanListener {
         scan_ = &scan;
         while (outcome_.output.size() < options_.max_outputs && scan.next())
             outcome_.output.push_back(options_.describes ? describe() : "");
+        outcome_.shortcuts = scan.shortcuts();
+        outcome_.always_has_deadline = scan.always_has_deadline();
         outcome_.rows_read = reader.rows_read;
         return std::move(outcome_);
     }
@@ -127,8 +136,14 @@ class Harness final : HostEvaluator, ScanListener {
         return clause_.add_node({.op = Op::navigate, .left = column(), .index = navigation});
     }
 
+    int time_at(int navigation) {
+        const int time = clause_.add_node({.op = Op::column, .index = time_column});
+        return clause_.add_node({.op = Op::navigate, .left = time, .index = navigation});
+    }
+
     int compile(const Condition& test, int variable, int index) {
-        const int current = value_at(clause_.add_navigation({}, variable));
+        const int tested = clause_.add_navigation({}, variable);
+        const int current = value_at(tested);
         const int aggregate = clause_.add_node({.op = Op::aggregate, .index = index});
         switch (test.kind) {
             case Condition::Kind::bit:
@@ -151,6 +166,13 @@ class Harness final : HostEvaluator, ScanListener {
                     Op::equal,
                     apply(Op::modulo, clause_.add_node({.op = Op::match_number}), constant(2)),
                     constant(test.number % 2));
+            case Condition::Kind::apart:
+                return apply(Op::less,
+                             apply(Op::absolute, apply(Op::subtract, current, value_at(index)), -1),
+                             constant(test.number), true);
+            case Condition::Kind::deadline:
+                return apply(Op::less, constant(test.number),
+                             apply(Op::subtract, time_at(tested), time_at(index)), true);
             case Condition::Kind::label:
                 break;
         }
@@ -161,11 +183,14 @@ class Harness final : HostEvaluator, ScanListener {
         const int set = clause_.find_set(test.set);
         Conjunct conjunct{static_cast<int>(tests_.size()), -1, test.kind != Condition::Kind::bit};
         int index = 0;
-        if (test.kind == Condition::Kind::compare || test.kind == Condition::Kind::label) {
+        if (navigates(test)) {
             index = clause_.add_navigation({set, test.from_first, false, test.logical,
                                             test.physical, test.kind == Condition::Kind::label},
                                            variable);
             conjunct.reads_match = !clause_.navigations[index].from_tested_row;
+            const bool is_itself = !conjunct.reads_match && test.physical == 0;
+            if (test.kind == Condition::Kind::deadline && test.physical <= 0 && !is_itself)
+                clause_.deadlines.push_back({variable, index, time_column, false, test.number});
         } else if (test.kind == Condition::Kind::count || test.kind == Condition::Kind::sum) {
             Aggregate aggregate{.set = set, .in_define = true};
             if (test.compiled) {
@@ -186,6 +211,8 @@ class Harness final : HostEvaluator, ScanListener {
 
     int64_t value(int64_t row) { return as_integer(scan_->window().word(value_column, row)); }
 
+    int64_t time(int64_t row) { return as_integer(scan_->window().word(time_column, row)); }
+
     bool test(int conjunct) override {
         const auto& [test, index] = tests_[conjunct];
         MatchState& match = scan_->match();
@@ -193,10 +220,15 @@ class Harness final : HostEvaluator, ScanListener {
             return (value(match.tested_row) >> test.number & 1) != 0;
         if (test.kind == Condition::Kind::match_number)
             return match.match_number % 2 == test.number % 2;
-        if (test.kind == Condition::Kind::compare || test.kind == Condition::Kind::label) {
+        if (navigates(test)) {
             const int64_t row = match.locate(clause_.navigations[index]);
             if (test.kind == Condition::Kind::label)
                 return !match.has_label(row) || match.label(row).variable != test.number;
+            if (test.kind == Condition::Kind::apart)
+                return row != no_row &&
+                       std::abs(value(match.tested_row) - value(row)) >= test.number;
+            if (test.kind == Condition::Kind::deadline)
+                return row != no_row && time(match.tested_row) - time(row) <= test.number;
             return row == no_row ? test.otherwise : value(match.tested_row) <= value(row);
         }
         RowSet& set = match.set(clause_.aggregates[index].set);
@@ -208,7 +240,9 @@ class Harness final : HostEvaluator, ScanListener {
         return set.size() == 0 || sum % 3 != test.number;
     }
 
-    bool is_within(int64_t first, int64_t row) override { return row - first <= *case_.within; }
+    bool is_within(int64_t first, int64_t row) override {
+        return time(row) - time(first) <= *case_.within;
+    }
 
     void skip_degraded(Degradation kind) override {
         outcome_.output.emplace_back(kind == Degradation::unbound ? "unbound" : "first row");
@@ -218,6 +252,19 @@ class Harness final : HostEvaluator, ScanListener {
 
     bool resume_point(const Progress& progress) override {
         outcome_.resume_points.push_back({progress, outcome_.output.size()});
+        return true;
+    }
+
+    bool attempt_stands(const Progress& progress) override {
+        MatchState& match = scan_->match();
+        const bool matched = !scan_->is_unmatched();
+        Outcome::Attempt attempt{outcome_.resume_points.back().progress.at.row,
+                                 matched ? match.end() : -1, progress.at.row};
+        for (int64_t row = match.begin(); options_.describes && row < attempt.end; row++)
+            attempt.labels += clause_.spec.variables[match.label(row).variable];
+        outcome_.attempts.push_back(attempt);
+        if (options_.finds_outlooks)
+            outcome_.outlooks.push_back(progress.met_end ? scan_->outlook() : Outlook{});
         return true;
     }
 

@@ -1,8 +1,6 @@
 // The engine against the backtracker.
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-
 #include "unit/engine/backtracker.h"
 #include "unit/engine/harness.h"
 #include "unit/engine/random_case.h"
@@ -10,18 +8,12 @@
 namespace rowmatch::test {
 namespace {
 
-// PROPERTY_SCALE=100 makes a soak test of these.
-uint32_t scaled(uint32_t cases) {
-    const char* scale = std::getenv("PROPERTY_SCALE");
-    return cases * (scale != nullptr ? std::atoi(scale) : 1);
-}
-
 // With the memo's table off at first, switched on almost at once, and always on.
 void expect_agreement(const Case& input, const std::vector<std::string>& expected) {
     for (const int64_t unrecorded : {256, 2, 0}) {
         RunOptions options;
         options.scan.one_pass = false;
-        options.scan.memo.unrecorded = unrecorded;
+        options.scan.memo.unrecorded = options.scan.memo.patience = unrecorded;
         options.scan.kernels = unrecorded == 2 ? &portable_kernels() : &native_kernels();
         ASSERT_EQ(run(input, options).output, expected) << input.describe() << "\n  " << unrecorded;
     }

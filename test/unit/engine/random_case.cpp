@@ -1,6 +1,14 @@
 #include "unit/engine/random_case.h"
 
+#include <algorithm>
+#include <cstdlib>
+
 namespace rowmatch::test {
+
+uint32_t scaled(uint32_t cases) {
+    const char* scale = std::getenv("PROPERTY_SCALE");
+    return cases * (scale != nullptr ? std::atoi(scale) : 1);
+}
 
 std::string CaseGenerator::make_quantifier() {
     static const char* const quantifiers[] = {
@@ -114,6 +122,75 @@ Case CaseGenerator::make_case(int max_rows, bool reads_match) {
     }
     for (int partitions = 1 + below(2); partitions > 0; partitions--)
         result.partitions.push_back(make_rows(1 + below(max_rows)));
+    choose_form(result, max_rows);
+    return result;
+}
+
+// An event, after a gap.
+std::string CaseGenerator::make_step() {
+    static const char* const gaps[] = {"", "X*? ", "X*? ", "X* ", "X+ ", "X{2,200}? ", "X{,150} "};
+    static const char* const events[] = {"B", "C", "B", "C", "B+", "C?", "(B | C)", "A", "C{2}"};
+    return gaps[below(std::size(gaps))] + std::string(events[below(std::size(events))]);
+}
+
+Condition CaseGenerator::make_search_test(const PatternSpec& spec, int max_rows) {
+    if (one_in(8))
+        return make_test(spec, true);
+    static constexpr Condition::Kind kinds[] = {Condition::Kind::compare, Condition::Kind::apart,
+                                                Condition::Kind::deadline,
+                                                Condition::Kind::deadline};
+    Condition test{.kind = kinds[below(std::size(kinds))], .compiled = !one_in(6)};
+    test.number = below(test.kind == Condition::Kind::apart ? 4 * max_rows : max_rows);
+    test.set = one_in(2) ? "A" : one_in(2) ? "" : pick_set(spec);
+    test.from_first = one_in(3);
+    test.logical = one_in(8) ? 1 : 0;
+    test.physical = one_in(test.set.empty() ? 2 : 8) ? -1 : 0;
+    return test;
+}
+
+// The low bits of a value say which events it is, and the rest wander.
+void CaseGenerator::add_rows(Case& input, int count, int time) {
+    const int rarity[] = {1 << below(6), 1 << below(8), 1 << below(9)};
+    std::vector<int>& rows = input.partitions[0];
+    for (int level = 128; count > 0; count--) {
+        level = std::max(level + below(9) - 4, 0);
+        rows.push_back(level << 3);
+        for (int bit = 0; bit < 3; bit++)
+            rows.back() |= one_in(rarity[bit]) ? 1 << bit : 0;
+        input.times.push_back(time);
+        time += below(3);
+    }
+}
+
+void CaseGenerator::replace_rows_from(Case& input, int row, int time) {
+    input.partitions[0].resize(row);
+    input.times.resize(row);
+    add_rows(input, below(2 * row), std::max(time, input.times.back()));
+}
+
+Case CaseGenerator::make_search(int max_rows) {
+    static const char* const groups[] = {"", "", "", "", "{2}", "+", "{1,3}?"};
+    const std::string steps = one_in(6)   ? "PERMUTE(" + make_step() + ", " + make_step() + ")"
+                              : one_in(2) ? make_step()
+                                          : make_step() + " " + make_step();
+    Case result =
+        Case::from_text(std::string("PATTERN (") + (one_in(4) ? "A+ (" : "A (") + steps + ")" +
+                        groups[below(std::size(groups))] + (one_in(20) ? " $)" : ")"));
+    PatternSpec& spec = result.spec;
+    spec.subsets = {{"U", {0, static_cast<int>(spec.variables.size()) / 2}}};
+    spec.skip = one_in(3) ? SkipMode::to_next_row : SkipMode::past_last_row;
+    if (one_in(3))
+        result.within = below(max_rows);
+    for (size_t variable = 1; variable < spec.variables.size(); variable++) {
+        std::vector<Condition>& tests = result.definitions[variable];
+        tests[0].compiled = !one_in(6);
+        if (spec.variables[variable] == "X" || one_in(3))
+            tests.clear();
+        while (one_in(2))
+            tests.push_back(make_search_test(spec, max_rows));
+    }
+    result.partitions.resize(1);
+    add_rows(result, max_rows / 2 + below(max_rows / 2), 0);
     choose_form(result, max_rows);
     return result;
 }
