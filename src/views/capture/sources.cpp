@@ -1,13 +1,14 @@
 // A source's version is a hash of its file, which TRUNCATE and rewrites replace, and of the version
 // of its trigger's catalog row, which ATTACH, DISABLE and ENABLE replace. The view's own has the
-// same for its table and side tables; the primary keys, which order ties; and the owner, with the
-// row security that applies to it.
+// same for its table and side tables; the primary keys, which order ties; the owner, with the row
+// security that applies to it; and the definitions that the query rests on (query/hidden_inputs.h).
 #include "views/capture/sources.h"
 
 #include "views/access/role.h"
 #include "views/access/trees.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
+#include "views/query/hidden_inputs.h"
 #include "views/query/indexes.h"
 #include "views/query/stability.h"
 
@@ -151,15 +152,18 @@ void Inspection::add_branch(const Branch& branch, int number) {
         add_leaf(table, branch, number);
         table_close(table, NoLock);
     }
-    own_.add(nodeToString(primary_key_columns(branch.table)));
+    digest_primary_key(branch.table, own_);
     row_security_ |= check_enable_rls(branch.table, InvalidOid, true) == RLS_ENABLED;
-    result_.indexed &= for_refresh_ && has_index(branch);
+    const bool in_key_order = for_refresh_ && has_whole_index(branch);
+    result_.in_key_order &= in_key_order;
+    result_.indexed &= in_key_order || (for_refresh_ && has_index(branch));
 }
 
 void Inspection::add_query(const ViewQuery& view_query) {
     own_.add(GetUserNameFromId(GetUserId(), false));
     if (const char* why = instability(as_node(view_query.query)))
         distrust(why);
+    result_.why_unrepeatable = digest_hidden_inputs(as_node(view_query.query), own_);
     if (!row_security_)
         return;
 
@@ -168,7 +172,8 @@ void Inspection::add_query(const ViewQuery& view_query) {
             return false;
         Node* policy = as_node(castNode(RangeTblEntry, node)->securityQuals);
         own_.add(nodeToString(policy));
-        if (instability(policy) || find_node(policy, [](Node* n, int) { return IsA(n, SubLink); }))
+        if (instability(policy) || digest_hidden_inputs(policy, own_) ||
+            find_node(policy, [](Node* n, int) { return IsA(n, SubLink); }))
             distrust("A row security policy depends on more than the row and the role.");
         return false;
     });
@@ -220,8 +225,8 @@ bool Inspection::add_crash_token() {
 }
 
 Sources Inspection::finish() {
-    const bool is_known =
-        add_own_tables() && (!unlogged_ || add_crash_token()) && result_.why_unreliable == nullptr;
+    const bool is_known = add_own_tables() && (!unlogged_ || add_crash_token()) &&
+                          result_.why_unreliable == nullptr && result_.why_unrepeatable == nullptr;
     result_.leaves = lcons(make<Leaf>(Leaf{-1, view_.table, is_known ? own_.hash() | 1 : 0, false}),
                            result_.leaves);
     return result_;

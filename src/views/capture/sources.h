@@ -20,12 +20,14 @@ struct Leaf {
 struct Sources {
     List* leaves = NIL;  // in order of branch and table
     const char* why_unreliable = nullptr;
+    const char* why_unrepeatable = nullptr;  // why the same rows can give another result
 
     List* catalog_writers = NIL;  // the transaction ids behind the versions, as oids
     List* toast_tables = NIL;
     double rows = 0;  // an estimate
     double pages = 0;
-    bool indexed = true;
+    bool indexed = true;       // see has_index
+    bool in_key_order = true;  // see has_whole_index
     bool distributed = false;  // so the scan may run on other servers, where it cannot be observed
 
     // Whether every leaf has a version.

@@ -2,6 +2,7 @@
 
 #include "views/access/objects.h"
 #include "views/access/trees.h"
+#include "views/query/time_buckets.h"
 
 extern "C" {
 #include "catalog/pg_am.h"
@@ -45,23 +46,36 @@ bool holds_key(Relation index, int column, Node* key) {
     return equal(without_relabels(held), key);
 }
 
-bool serves(Relation index, const Branch& branch) {
-    List* keys = varying(branch.partition_keys);
-    const int count = list_length(keys);
-    const bool positioned =
-        contain_var_clause(branch.position) && !list_member(keys, branch.position);
+bool is_indexable(Node* key) {
+    return !contain_mutable_functions(key);
+}
+
+// An index must start with `keys`, in any order, and go on with `position` unless that is null.
+struct Wanted {
+    List* keys;
+    Node* position;
+
+    Wanted(List* partition_keys, Node* order_key)
+        : keys(varying(partition_keys)),
+          position(contain_var_clause(order_key) && !list_member(keys, order_key) ? order_key
+                                                                                  : nullptr) {}
+    int width() const { return list_length(keys) + static_cast<int>(position != nullptr); }
+};
+
+bool serves(Relation index, const Wanted& wanted) {
+    const int count = list_length(wanted.keys);
     if (index->rd_rel->relam != BTREE_AM_OID || !index->rd_index->indisvalid ||
-        IndexRelationGetNumberOfKeyAttributes(index) < count + positioned)
+        IndexRelationGetNumberOfKeyAttributes(index) < wanted.width())
         return false;
 
-    for (Node* key : each<Node>(keys)) {
+    for (Node* key : each<Node>(wanted.keys)) {
         int column = 0;
         while (column < count && !holds_key(index, column, key))
             column++;
         if (column == count)
             return false;
     }
-    return !positioned || holds_key(index, count, branch.position);
+    return wanted.position == nullptr || holds_key(index, count, wanted.position);
 }
 
 char* index_element(Node* key, Oid table) {
@@ -72,7 +86,7 @@ char* index_element(Node* key, Oid table) {
     return IsA(key, Var) ? text : psprintf("(%s)", text);
 }
 
-bool find_index(const Branch& branch, bool partial_too) {
+bool find_index(const Branch& branch, const Wanted& wanted, bool partial_too = true) {
     bool found = false;
     Relation table = table_open(branch.table, AccessShareLock);
     ListCell* cell = nullptr;
@@ -80,32 +94,72 @@ bool find_index(const Branch& branch, bool partial_too) {
     foreach (cell, indexes) {
         Relation index = index_open(lfirst_oid(cell), AccessShareLock);
         found = found ||
-                (serves(index, branch) && (partial_too || RelationGetIndexPredicate(index) == NIL));
+                (serves(index, wanted) && (partial_too || RelationGetIndexPredicate(index) == NIL));
         index_close(index, AccessShareLock);
     }
     table_close(table, NoLock);
     return found;
 }
 
+bool is_computed_from(Node* key, Node* position) {
+    return !IsA(without_relabels(key), Var) &&
+           list_difference(pull_var_clause(key, 0), pull_var_clause(position, 0)) == NIL;
+}
+
+template <class Test>
+List* keys_where(const Branch& branch, Test test) {
+    List* keys = NIL;
+    for (Node* key : each<Node>(varying(branch.partition_keys))) {
+        if (test(key))
+            keys = lappend(keys, key);
+    }
+    return keys;
+}
+
+// Whether an index on `keys` and the position leads to a partition without passing all the others.
+bool narrows_search(const Branch& branch, List* keys) {
+    return keys != NIL || varying(branch.partition_keys) == NIL ||
+           keys_where(branch, [&](Node* key) { return is_time_bucket(key, branch.position); });
+}
+
 }  // namespace
 
+bool has_whole_index(const Branch& branch) {
+    const Wanted wanted(branch.partition_keys, branch.position);
+    return wanted.width() == 0 || find_index(branch, wanted);
+}
+
 bool has_index(const Branch& branch) {
-    return varying(lappend(list_copy(branch.partition_keys), branch.position)) == NIL ||
-           find_index(branch, true);
+    List* indexable = keys_where(branch, is_indexable);
+    List* needed = keys_where(branch, [&](Node* key) {
+        return is_indexable(key) && !is_computed_from(key, branch.position);
+    });
+    for (List* keys : {indexable, needed}) {
+        if (narrows_search(branch, keys) && find_index(branch, {keys, branch.position}))
+            return true;
+    }
+    return has_whole_index(branch);
 }
 
 bool keys_can_fail(const Branch& branch) {
     for (Node* key : each<Node>(varying(branch.partition_keys))) {
         if (!IsA(without_relabels(key), Var))
-            return !find_index(branch, false);
+            return !find_index(branch, {branch.partition_keys, branch.position}, false);
     }
     return false;
 }
 
 char* index_statement(const ViewQuery& view_query, const Branch& branch) {
+    Wanted wanted(keys_where(branch, is_indexable), branch.position);
+    if (wanted.position != nullptr && !is_indexable(wanted.position))
+        wanted.position = nullptr;
+    if (has_index(branch) || wanted.width() == 0 || !narrows_search(branch, wanted.keys) ||
+        find_index(branch, wanted))
+        return nullptr;
+
     StringInfoData elements;
     initStringInfo(&elements);
-    List* keys = varying(lappend(list_copy(branch.partition_keys), branch.position));
+    List* keys = wanted.position ? lappend(wanted.keys, wanted.position) : wanted.keys;
     for (Node* key : each<Node>(keys))
         appendStringInfo(&elements, "%s%s", elements.len > 0 ? ", " : "",
                          index_element(key, branch.table));

@@ -6,6 +6,7 @@
 #include "views/query/indexes.h"
 #include "views/query/keyless.h"
 #include "views/query/ties.h"
+#include "views/query/time_buckets.h"
 
 extern "C" {
 #include "parser/parse_clause.h"
@@ -22,7 +23,7 @@ Expr* as_operand(Node* value, const KeyType& type) {
         applyRelabelType(value, wanted, -1, type.collation, COERCE_IMPLICIT_CAST, -1, false));
 }
 
-Node* comparison(Node* key, const KeyType& type, int strategy, int parameter_id) {
+Node* parameter_of(const KeyType& type, int parameter_id) {
     Param* parameter = makeNode(Param);
     parameter->paramkind = PARAM_EXTERN;
     parameter->paramid = parameter_id;
@@ -30,9 +31,13 @@ Node* comparison(Node* key, const KeyType& type, int strategy, int parameter_id)
     parameter->paramtypmod = -1;
     parameter->paramcollid = type.collation;
     parameter->location = -1;
-    return as_node(make_opclause(type.operator_for(strategy), BOOLOID, false,
-                                 as_operand(copyObject(key), type),
-                                 as_operand(as_node(parameter), type), InvalidOid, type.collation));
+    return as_node(parameter);
+}
+
+Node* comparison(Node* key, const KeyType& type, int strategy, int parameter_id) {
+    return as_node(make_opclause(
+        type.operator_for(strategy), BOOLOID, false, as_operand(copyObject(key), type),
+        as_operand(parameter_of(type, parameter_id), type), InvalidOid, type.collation));
 }
 
 Node* is_null(Node* key) {
@@ -147,6 +152,18 @@ List* Plans::key_conditions(const Form& form, const List* keys) const {
     return result;
 }
 
+List* Plans::branch_conditions(const Form& form, const Branch& branch) const {
+    List* result = key_conditions(form, branch.partition_keys);
+    for (int i = 0; i < form.equal; i++) {
+        if ((form.nulls >> i & 1) == 0)
+            result = list_concat(
+                result,
+                time_bucket_bounds(static_cast<Node*>(list_nth(branch.partition_keys, i)),
+                                   branch.position, parameter_of(view_query_.partition[i], i + 1)));
+    }
+    return result;
+}
+
 List* Plans::conditions(const Form& form, Query* clause) const {
     const WindowClause* window = window_of(clause);
     List* result =
@@ -164,7 +181,7 @@ List* Plans::conditions(const Form& form, Query* clause) const {
 
 // The planner tests cheap conditions first, so a filter could fail on a row of another partition,
 // and a key on a row that has none. Only security conditions are sure to be tested earlier. An
-// index does as much for the keys.
+// index does as much for the keys that it holds.
 void Plans::add_first_conditions(const Form& form, Query* clause) const {
     int number = 0;
     for (Query* reader : each<Query>(branch_readers(clause))) {
@@ -174,9 +191,8 @@ void Plans::add_first_conditions(const Form& form, Query* clause) const {
             first = list_make1(has_key_test(view_, view_query_, number));
         if (form.purpose == Purpose::list_keyless)
             first = list_make1(make_notclause(make_ands_explicit(first)));
-        if (!indexed_ && (form.equal > 0 || form.next != 0))
-            first =
-                lappend(first, make_ands_explicit(key_conditions(form, branch->partition_keys)));
+        if ((form.equal > 0 || form.next != 0) && !(indexed_ && has_whole_index(*branch)))
+            first = lappend(first, make_ands_explicit(branch_conditions(form, *branch)));
 
         ChangeVarNodes(as_node(first), 1, only_input(reader), 0);
         rt_fetch(only_input(reader), reader->rtable)->securityQuals = first;

@@ -59,6 +59,7 @@ class Plans {
              RowReceiver& receiver);
     PlannedStmt* plan(const Form& form) const;
     List* key_conditions(const Form& form, const List* keys) const;
+    List* branch_conditions(const Form& form, const Branch& branch) const;
     List* conditions(const Form& form, Query* clause) const;
     void add_first_conditions(const Form& form, Query* clause) const;
     ErrorData* try_listing(Purpose purpose);

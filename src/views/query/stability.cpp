@@ -126,6 +126,13 @@ char* resolved_search_path() {
 
 }  // namespace
 
+bool is_text_search_function(Oid function) {
+    if (function >= FirstGenbkiObjectId)
+        return false;
+    const std::string_view name = get_func_name(function);
+    return name.starts_with("ts_") || name.find("to_ts") != std::string_view::npos;
+}
+
 const char* instability(Node* tree) {
     const char* reason = nullptr;
     find_node(tree, [&](Node* node, int) {

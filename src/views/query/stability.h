@@ -14,4 +14,7 @@ List* settings_to_fix();
 // See set_setting.
 void apply_settings(List* settings);
 
+// Whether it is a built-in function that uses a text search configuration or dictionary.
+bool is_text_search_function(Oid function);
+
 }  // namespace rowmatch::views

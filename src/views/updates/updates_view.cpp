@@ -20,9 +20,10 @@ namespace {
 void advise_indexes(const ViewQuery& view_query) {
     List* statements = NIL;
     for (const Branch* branch : each<Branch>(view_query.branches)) {
-        if (has_index(*branch))
+        char* advice = index_statement(view_query, *branch);
+        if (advice == nullptr)
             continue;
-        String* statement = makeString(index_statement(view_query, *branch));
+        String* statement = makeString(advice);
         if (list_member(statements, statement))
             continue;
         statements = lappend(statements, statement);
@@ -76,9 +77,10 @@ void recompute(RefreshContext& refresh) {
 bool catch_up(RefreshContext& refresh) {
     const Matview& view = refresh.view;
     const Sources& sources = refresh.sources;
-    if (sources.why_unreliable != nullptr)
+    if (const char* why =
+            sources.why_unreliable ? sources.why_unreliable : sources.why_unrepeatable)
         ereport(NOTICE, errmsg("recomputing all of materialized view \"%s\"", view.name()),
-                errdetail_internal("%s", sources.why_unreliable));
+                errdetail_internal("%s", why));
 
     // A new view has no record of its sources, so all of them are invalid.
     Invalidations invalid(refresh.view_query);

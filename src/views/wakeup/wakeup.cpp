@@ -33,6 +33,11 @@ void forget_answer(Datum, Oid relation) {
         answer_is_cached = false;
 }
 
+// Such a process truncates partitions with no statement and no trigger. Only this tells of it.
+void notice_replicated_truncate(Datum, Oid) {
+    wants_wake_up |= IsLogicalWorker();
+}
+
 bool has_extension() {
     return OidIsValid(get_extension_oid("rowmatch", true));
 }
@@ -125,6 +130,7 @@ void install_wakeups() {
     worker_slots::install();
     RegisterXactCallback(at_transaction_event, nullptr);
     CacheRegisterRelcacheCallback(forget_answer, 0);
+    CacheRegisterRelcacheCallback(notice_replicated_truncate, 0);
     next_utility_hook = std::exchange(ProcessUtility_hook, process_utility);
 }
 

@@ -131,7 +131,7 @@ void Rebuild::start(RefreshContext& refresh) {
 bool Rebuild::reads_ahead(const RefreshContext& refresh) const {
     const Sources& sources = refresh.sources;
     const double batches = sources.rows / static_cast<double>(batch_rows_);
-    if (!sources.indexed)
+    if (!sources.in_key_order)
         return batches * sources.pages > max_pages_rescanned;
     return started_ && sources.pages >= min_pages_ahead && batches <= max_batches_ahead &&
            !calls_slow_function(refresh.view_query.query) && !is_mostly_toast(sources);
