@@ -40,7 +40,7 @@ SELECT outcome('SELECT x FROM tank MATCH_RECOGNIZE (' || clause || ')') FROM unn
     'ORDER BY `n` PATTERN (a)',
     U&'PATTERN (a) DEFINE a AS n = \20181\2019',
     U&'MEASURES n AS \201Cx\201D PATTERN (a)',
-    U&'PATTERN (a \FF5C b)',
+    U&'PATTERN (a\FF5Cb)',
     U&'PATTERN (a) DEFINE a AS n \2265 1',
     'MEASURES n AS x ONE ROWS PER MATCH PATTERN (a)',
     'MEASURES DATEDIFF(day, FIRST(ts), ts) AS x PATTERN (a)',

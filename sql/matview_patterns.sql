@@ -22,6 +22,8 @@ CREATE TABLE rules AS SELECT row_number() OVER () AS id, query FROM (
         'UNBOUNDED FOLLOWING PATTERN (a b+ c+) DEFINE b AS x < PREV(x), c AS x > PREV(x)',
         'UNBOUNDED FOLLOWING SEEK PATTERN (a b) DEFINE a AS x > PREV(x, 2), b AS x = 0',
         'UNBOUNDED FOLLOWING AFTER MATCH SKIP TO NEXT ROW SEEK PATTERN (a{2}) DEFINE a AS x < 3',
+        'UNBOUNDED FOLLOWING SEEK PATTERN (a b) DEFINE a AS x < 2, b AS ts <= a.ts + 2',
+        'UNBOUNDED FOLLOWING PATTERN (a b+) DEFINE b AS ts <= PREV(ts) + 2',
         '3 FOLLOWING AFTER MATCH SKIP TO LAST b SEEK PATTERN (a b+) DEFINE b AS x > 1 AND NEXT(x) IS DISTINCT FROM 0']) rest
     ) AS q(query);
 SELECT count(*) FROM rules, rowmatch.create_matview('updates' || id, format(query, 'readings')) u,

@@ -140,8 +140,11 @@ class Lexer {
     }
 
     Kind scan_word() {
-        while (sees_letter_or_digit() || peek() == '$')
-            at_++;
+        for (; sees_letter_or_digit() || peek() == '$'; at_++) {
+            // A misspelt variable is no error: it matches any row.
+            if (in_pattern_)
+                check_not_lookalike(text_.substr(at_), options_, static_cast<int>(at_));
+        }
         return Kind::word;
     }
 

@@ -1,6 +1,7 @@
 // Each part of the pattern maps the set of places in the labels where it may begin to the set where
 // it may end. A variable that is tried at the place after the last label is one that can come next.
-// In "a b* c" over a, b: a maps {0} to {1}, b* maps that to {1, 2}, and both b and c are tried at 2.
+// In "a b* c" over a, b: a maps {0} to {1}, b* maps that to {1, 2}, and both b and c are tried
+// at 2.
 #include "core/trace/continuations.h"
 
 #include <set>

@@ -8,7 +8,7 @@
 namespace rowmatch {
 
 struct Continuations {
-    VariableSet variables;  // that the next row may be
+    VariableSet variables;         // that the next row may be
     bool partition_start = false;  // a ^ was in the way
     bool partition_end = false;    // a $ can come next
     bool complete = false;         // the pattern can end here

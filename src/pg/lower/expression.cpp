@@ -260,7 +260,8 @@ Node* lower_aggregate(ExpressionScope& scope, Node* call) {
 // The server knows the fields of an anonymous record only while it is a column, and could not print
 // one of a navigation's result.
 Node* without_record_fields(Node* node) {
-    while (IsA(node, FieldSelect) && exprType(as_node(castNode(FieldSelect, node)->arg)) == RECORDOID)
+    while (IsA(node, FieldSelect) &&
+           exprType(as_node(castNode(FieldSelect, node)->arg)) == RECORDOID)
         node = as_node(castNode(FieldSelect, node)->arg);
     return node;
 }
@@ -272,8 +273,8 @@ Node* mark_mutator(Node* node, void* context) {
     if (IsA(unwrap_call(node), Aggref))
         return lower_aggregate(scope, node);
     if (is_input_column(without_record_fields(node)) || is_row_marker(node))
-        return make_navigation("last", variable_at(scope, exprLocation(node)), make_bigint(0), make_bigint(0),
-                               node, exprLocation(node));
+        return make_navigation("last", variable_at(scope, exprLocation(node)), make_bigint(0),
+                               make_bigint(0), node, exprLocation(node));
     return expression_tree_mutator(node, mark_mutator, context);
 }
 

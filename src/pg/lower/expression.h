@@ -16,7 +16,7 @@ struct ExpressionScope {
     List* order_keys;            // raw
     const char* part = nullptr;  // being analysed, such as "DEFINE"
     bool allows_final = false;
-    List* ordered_calls = NIL;     // raw calls with an ORDER BY
+    List* ordered_calls = NIL;        // raw calls with an ORDER BY
     Bitmapset* whole_rows = nullptr;  // locations of the variables' names that stand for their rows
     Bitmapset* applied = nullptr;  // indexes of the annotations whose RUNNING or FINAL was applied
 };

@@ -37,7 +37,9 @@ PlannedStmt* plan(Query* query, const char* sql) {
 class Run : public ScanObserver {
   public:
     explicit Run(const TracedClause& clause)
-        : clause_(clause), key_type_(exprType(clause.order_key())), memory_(CurrentMemoryContext),
+        : clause_(clause),
+          key_type_(exprType(clause.order_key())),
+          memory_(CurrentMemoryContext),
           match_memory_(AllocSetContextCreate(memory_, "traced match", ALLOCSET_SMALL_SIZES)) {}
 
     TracedMatch execute(List* conditions, const char* sql) {
@@ -89,7 +91,8 @@ class Run : public ScanObserver {
         auto text = [&](int i) {
             return value_text({row->tts_values[i], row->tts_isnull[i]}, key_type_);
         };
-        return {true, row->tts_isnull[column_length] ? 0 : DatumGetInt64(row->tts_values[column_length]),
+        return {true,
+                row->tts_isnull[column_length] ? 0 : DatumGetInt64(row->tts_values[column_length]),
                 text(column_first_key), text(column_last_key)};
     }
 
@@ -106,8 +109,10 @@ class Run : public ScanObserver {
 class ApproachRun final : public Run {
   public:
     ApproachRun(const TracedClause& clause, const Const* at)
-        : Run(clause), at_(at),
-          scratch_(AllocSetContextCreate(CurrentMemoryContext, "traced key", ALLOCSET_SMALL_SIZES)) {
+        : Run(clause),
+          at_(at),
+          scratch_(
+              AllocSetContextCreate(CurrentMemoryContext, "traced key", ALLOCSET_SMALL_SIZES)) {
         if (at == nullptr)
             return;
         order_.ssup_cxt = CurrentMemoryContext;
@@ -123,7 +128,8 @@ class ApproachRun final : public Run {
         MemoryContextReset(scratch_);
         MemoryContext caller = MemoryContextSwitchTo(scratch_);
         const NullableDatum key = key_at(rows, row);
-        const int order = ApplySortComparator(key.value, key.isnull, at_->constvalue, false, &order_);
+        const int order =
+            ApplySortComparator(key.value, key.isnull, at_->constvalue, false, &order_);
         MemoryContextSwitchTo(caller);
         return order < 0;
     }

@@ -23,7 +23,8 @@ struct Approach {
     TracedMatch before;  // the last match that starts before the row
 };
 
-// Matches with the clause's own conditions, up to the first row at or after `at`, which may be null.
+// Matches with the clause's own conditions, up to the first row at or after `at`, which may be
+// null.
 Approach approach_row(const TracedClause& clause, const Const* at, const char* sql);
 
 struct Attempt {

@@ -41,8 +41,9 @@ bool find_operands(Node* node, OperandSearch* search) {
     if (node == nullptr)
         return false;
     if (const Marker marker = marker_of(node); marker != Marker::none) {
-        const bool plain = marker == Marker::match_number ||
-                           (marker == Marker::navigate && IsA(llast(castNode(FuncExpr, node)->args), Var));
+        const bool plain =
+            marker == Marker::match_number ||
+            (marker == Marker::navigate && IsA(llast(castNode(FuncExpr, node)->args), Var));
         if ((plain || !search->guarded) && list_length(search->found) < max_operands)
             search->found = list_append_unique(search->found, node);
         return false;
@@ -132,7 +133,8 @@ List* Recorder::instrument(const TracedClause& clause) {
         choice->casetype = BOOLOID;
         choice->defresult = as_expr(make_call(clause, variable, nullptr));
         choice->location = -1;
-        for (Node* conjunct : PointerList<Node>(split_conjuncts(clause.condition_of(variable), NIL))) {
+        for (Node* conjunct :
+             PointerList<Node>(split_conjuncts(clause.condition_of(variable), NIL))) {
             BooleanTest* fails = makeNode(BooleanTest);
             fails->arg = as_expr(copyObject(conjunct));
             fails->booltesttype = IS_NOT_TRUE;
@@ -172,9 +174,9 @@ void Recorder::record(const Site& site, int place, const NullableDatum* values) 
     if (passed)
         extend_path(site.variable, place, key);
     if (kept)
-        tests.append(palloc_copy(RecordedTest{key != nullptr ? pstrdup(key) : nullptr,
-                                              passed ? nullptr : pstrdup(detail), site.variable,
-                                              passed}));
+        tests.append(
+            palloc_copy(RecordedTest{key != nullptr ? pstrdup(key) : nullptr,
+                                     passed ? nullptr : pstrdup(detail), site.variable, passed}));
     MemoryContextSwitchTo(caller);
 }
 

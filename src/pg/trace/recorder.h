@@ -28,7 +28,8 @@ class Recorder {
     };
 
     // Allocates in CurrentMemoryContext, which must last.
-    explicit Recorder(const Excerpts& excerpts) : excerpts_(excerpts), memory_(CurrentMemoryContext) {}
+    explicit Recorder(const Excerpts& excerpts)
+        : excerpts_(excerpts), memory_(CurrentMemoryContext) {}
 
     // A condition for each variable that decides as its own does, and records that.
     List* instrument(const TracedClause& clause);

@@ -22,7 +22,9 @@ class Rows {
     }
 
     void add(const char* key, const char* variable, bool passed, const char* detail) {
-        auto text = [](const char* value) { return value != nullptr ? CStringGetTextDatum(value) : 0; };
+        auto text = [](const char* value) {
+            return value != nullptr ? CStringGetTextDatum(value) : 0;
+        };
         Datum values[] = {Int32GetDatum(++steps_), text(key), text(variable), BoolGetDatum(passed),
                           text(detail)};
         bool nulls[] = {false, key == nullptr, variable == nullptr, false, detail == nullptr};
@@ -77,8 +79,9 @@ void trace(FunctionCallInfo fcinfo) {
     const Approach approach = approach_row(clause, read_at(fcinfo, clause), sql);
     if (approach.partition < 0)
         rows.add(nullptr, nullptr, false,
-                 PG_ARGISNULL(at_argument) ? "no attempt: the partition has no rows"
-                                           : "no attempt: the partition has no row at or after that key");
+                 PG_ARGISNULL(at_argument)
+                     ? "no attempt: the partition has no rows"
+                     : "no attempt: the partition has no row at or after that key");
     else if (approach.resume.row > approach.row)
         rows.add(approach.key, nullptr, false, describe_skipped_row(clause, approach));
     else

@@ -32,8 +32,8 @@ WindowFunc* find_matched(const Query* query) {
 // "(a, 1)" or "a, 1". Commas beyond those that part the keys belong to the first that is a string.
 List* split_key(const char* text, List* keys) {
     const size_t length = strlen(text);
-    char* rest = text[0] == '(' && text[length - 1] == ')' ? pnstrdup(text + 1, length - 2)
-                                                           : pstrdup(text);
+    char* rest =
+        text[0] == '(' && text[length - 1] == ')' ? pnstrdup(text + 1, length - 2) : pstrdup(text);
     int surplus = static_cast<int>(std::count(text, text + length, ',')) + 1 - list_length(keys);
     if (surplus < 0)
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -42,8 +42,8 @@ List* split_key(const char* text, List* keys) {
     List* values = NIL;
     for (int i = 0; i + 1 < list_length(keys); i++) {
         char* end = strchr(rest, ',');
-        for (; surplus > 0 && TypeCategory(exprType(static_cast<Node*>(list_nth(keys, i)))) ==
-                                  TYPCATEGORY_STRING;
+        for (; surplus > 0 &&
+               TypeCategory(exprType(static_cast<Node*>(list_nth(keys, i)))) == TYPCATEGORY_STRING;
              surplus--)
             end = strchr(end + 1, ',');
         *end = '\0';
@@ -192,7 +192,8 @@ Query* TracedClause::make_query(List* conditions) const {
     });
     List* definitions = NIL;
     for (int i = 0; i < list_length(conditions); i++) {
-        List* arguments = list_make2(make_text(spec_->variables[i].c_str()), list_nth(conditions, i));
+        List* arguments =
+            list_make2(make_text(spec_->variables[i].c_str()), list_nth(conditions, i));
         definitions = lappend(definitions, make_marker(Marker::define, BOOLOID, arguments, -1));
     }
     if (definitions != NIL)

@@ -69,7 +69,8 @@ std::string describe_match(const PatternSpec& spec, const Approach& approach,
         spec.frame ? "" : " (match " + std::to_string(approach.resume.matches + 1) + ')';
     if (match.length == 0)
         return "matched no rows, which the pattern allows" + number;
-    return "matched " + spell(spec, labels_of(recorder.path, match.length)) + span_of(match) + number;
+    return "matched " + spell(spec, labels_of(recorder.path, match.length)) + span_of(match) +
+           number;
 }
 
 std::string describe_failure(const TracedClause& clause, const Approach& approach,
@@ -80,22 +81,26 @@ std::string describe_failure(const TracedClause& clause, const Approach& approac
     if (spec.absent && !labels.empty() && labels.back() == *spec.absent) {
         const Labels before(labels.begin(), labels.end() - 1);
         if (continuations_of(spec, before, at_start).complete)
-            return "no match: " + (before.empty() ? "" : "got as far as " + spell(spec, before) + ", but ") +
-                   "NOT forbids the " + spec.variables[*spec.absent] + place("at", recorder.furthest_key);
+            return "no match: " +
+                   (before.empty() ? "" : "got as far as " + spell(spec, before) + ", but ") +
+                   "NOT forbids the " + spec.variables[*spec.absent] +
+                   place("at", recorder.furthest_key);
     }
 
-    const std::string wanted = "wanted " + list_wanted(spec, continuations_of(spec, labels, at_start));
-    const std::string text = labels.empty() ? wanted
-                                            : "got as far as " + spell(spec, labels) +
-                                                  place("at", recorder.furthest_key) + ", then " + wanted;
+    const std::string wanted =
+        "wanted " + list_wanted(spec, continuations_of(spec, labels, at_start));
+    const std::string text = labels.empty()
+                                 ? wanted
+                                 : "got as far as " + spell(spec, labels) +
+                                       place("at", recorder.furthest_key) + ", then " + wanted;
     if (spec.frame && spec.frame->seek)
         return "no match in the frame: the best attempt " + text;
     if (!attempt.has_next)
         return "no match: " + text + ", but the partition ends there";
     if (recorder.highest_place <= std::ssize(labels) && (clause.has_within() || spec.frame) &&
         continuations_of(spec, labels, at_start).variables.any())
-        return "no match: " + text + ", but the row" + place("at", attempt.next_key) + " is outside " +
-               (spec.frame ? "the frame" : "WITHIN");
+        return "no match: " + text + ", but the row" + place("at", attempt.next_key) +
+               " is outside " + (spec.frame ? "the frame" : "WITHIN");
     return "no match: " + text + place("at", attempt.next_key);
 }
 
