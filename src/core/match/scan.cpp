@@ -200,6 +200,16 @@ inline int64_t Scan::skip_target() {
     return unbound ? match_.end() : match_.begin() + 1;
 }
 
+// Under SEEK, any row to come may start the match.
+Outlook Scan::outlook() {
+    if (seeks())
+        return {.awaits_any_row = true};
+    const Outlook outlook = matcher_.find_outlook(match_.begin());
+    if (clause_.spec.frame && unmatched_)
+        match_.start_at(row_);
+    return outlook;
+}
+
 Progress Scan::progress() const {
     const int64_t reach =
         matcher_.reach() > 0 ? std::min(matcher_.reach() + footprint_.ahead, match_.frame_end) : 0;

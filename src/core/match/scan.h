@@ -73,13 +73,8 @@ class Scan {
     void forget_attempts() { matcher_.begin_partition(); }
 
     // While the listener judges an attempt.
-    Outlook outlook() {
-        return clause_.spec.frame ? Outlook{.awaits_any_row = true}
-                                  : matcher_.find_outlook(match_.begin());
-    }
-    bool always_has_deadline() const {
-        return !clause_.spec.frame && matcher_.always_has_deadline();
-    }
+    Outlook outlook();
+    bool always_has_deadline() const { return !seeks() && matcher_.always_has_deadline(); }
 
     Shortcuts shortcuts() const { return matcher_.shortcuts(); }
     Window& window() { return window_; }
@@ -89,6 +84,7 @@ class Scan {
     size_t memo_memory() const { return matcher_.peak_memory(); }
 
   private:
+    bool seeks() const { return clause_.spec.frame && clause_.spec.frame->seek; }
     bool next_row_of_match();
     bool find_start();
     bool begin_partition();
