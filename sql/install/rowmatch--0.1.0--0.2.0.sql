@@ -14,6 +14,17 @@ CREATE FUNCTION rowmatch._match_row_number(anchor "any") RETURNS bigint
     AS 'MODULE_PATHNAME', 'rowmatch_marker';
 COMMENT ON FUNCTION rowmatch._match_row_number("any") IS 'marker for MATCH_ROW_NUMBER';
 
+CREATE FUNCTION rowmatch.trace(sql rowmatch.query_text, partition text DEFAULT NULL,
+                               at anycompatible DEFAULT NULL::text)
+    RETURNS TABLE (step integer, order_key text, variable text, passed boolean, detail text)
+    LANGUAGE c VOLATILE AS 'MODULE_PATHNAME', 'rowmatch_trace';
+COMMENT ON FUNCTION rowmatch.trace(rowmatch.query_text, text, anycompatible)
+    IS 'the tests that a row pattern makes from one row, and their outcome';
+
+CREATE FUNCTION rowmatch._trace(site internal, VARIADIC "any") RETURNS boolean
+    LANGUAGE c VOLATILE AS 'MODULE_PATHNAME', 'rowmatch_trace_test';
+COMMENT ON FUNCTION rowmatch._trace(internal, "any") IS 'records one test for rowmatch.trace';
+
 -- Materialized views (docs/view-internals.md).
 
 -- Side relations belong to their view's owner, who must be able to create them in a restore.
@@ -102,6 +113,27 @@ COMMENT ON FUNCTION rowmatch.create_matview(
     rowmatch.argument, text, rowmatch.argument, rowmatch.argument, text, boolean, boolean)
     IS 'creates or replaces a table that rowmatch.refresh keeps equal to a query';
 
+CREATE FUNCTION rowmatch.alter_matview(
+    matview regclass, query text DEFAULT NULL, lateness rowmatch.argument DEFAULT NULL,
+    max_ahead rowmatch.argument DEFAULT NULL, max_delay rowmatch.argument DEFAULT NULL,
+    watermark_per text DEFAULT NULL, watermark rowmatch.argument DEFAULT NULL,
+    freeze_after rowmatch.argument DEFAULT NULL, on_error text DEFAULT NULL,
+    background boolean DEFAULT NULL, paused boolean DEFAULT NULL)
+    RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'rowmatch_alter_matview';
+COMMENT ON FUNCTION rowmatch.alter_matview IS 'changes the query or the options of a materialized view';
+
+CREATE FUNCTION rowmatch.subscribe(matview regclass, consumer rowmatch.argument, kind text,
+                                   start text DEFAULT 'beginning', reader name DEFAULT NULL)
+    RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'rowmatch_subscribe';
+COMMENT ON FUNCTION rowmatch.subscribe(regclass, rowmatch.argument, text, text, name)
+    IS 'starts to keep the changes of a materialized view for a consumer';
+
+CREATE FUNCTION rowmatch.declare_stream(source regclass, kind rowmatch.argument,
+                                        mutable name[] DEFAULT NULL)
+    RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'rowmatch_declare_stream';
+COMMENT ON FUNCTION rowmatch.declare_stream(regclass, rowmatch.argument, name[])
+    IS 'declares a table to be an append_only, retract or upsert stream';
+
 CREATE FUNCTION rowmatch.advance_watermark(matview regclass, "to" rowmatch.argument) RETURNS void
     LANGUAGE c AS 'MODULE_PATHNAME', 'rowmatch_advance_watermark';
 COMMENT ON FUNCTION rowmatch.advance_watermark(regclass, rowmatch.argument)
@@ -118,23 +150,47 @@ CREATE FUNCTION rowmatch._matviews() RETURNS TABLE (id integer, matview regclass
     LANGUAGE c STABLE ROWS 10 AS 'MODULE_PATHNAME', 'rowmatch_matviews';
 COMMENT ON FUNCTION rowmatch._matviews() IS 'lists the materialized views';
 
-CREATE FUNCTION rowmatch._status(id integer)
-    RETURNS TABLE (query text, maintenance text, emit text, state text, skip_degradations bigint,
-                   last_refresh timestamptz, staging_table regclass, progress_table regclass,
-                   pending_table regclass, background boolean, last_error text)
-    LANGUAGE c STABLE STRICT ROWS 1 AS 'MODULE_PATHNAME', 'rowmatch_status';
-COMMENT ON FUNCTION rowmatch._status(integer) IS 'the options and the state of a materialized view';
+CREATE FUNCTION rowmatch._options(id integer)
+    RETURNS TABLE (maintenance text, emit text, staging_table regclass, progress_table regclass,
+                   pending_table regclass, lateness text, max_ahead text, max_delay text,
+                   watermark_per text, freeze_after text, on_error text, background boolean,
+                   paused boolean)
+    LANGUAGE c STABLE STRICT ROWS 1 AS 'MODULE_PATHNAME', 'rowmatch_options';
+COMMENT ON FUNCTION rowmatch._options(integer) IS 'the options of a materialized view';
 
+CREATE FUNCTION rowmatch._state(id integer)
+    RETURNS TABLE (state text, skip_degradations bigint, last_refresh timestamptz, last_error text,
+                   last_error_at timestamptz)
+    LANGUAGE c STABLE STRICT ROWS 1 AS 'MODULE_PATHNAME', 'rowmatch_state';
+COMMENT ON FUNCTION rowmatch._state(integer) IS 'whether a materialized view is whole, and ready';
+
+CREATE FUNCTION rowmatch._backlog(id integer) RETURNS TABLE (pending_changes bigint, lag interval)
+    LANGUAGE c STABLE STRICT ROWS 1 AS 'MODULE_PATHNAME', 'rowmatch_backlog';
+COMMENT ON FUNCTION rowmatch._backlog(integer) IS 'how far behind a materialized view is';
+
+CREATE FUNCTION rowmatch._query_of(id integer) RETURNS text
+    LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'rowmatch_query_of';
+COMMENT ON FUNCTION rowmatch._query_of(integer) IS 'the query of a materialized view';
+
+CREATE FUNCTION rowmatch._state_bytes(id integer) RETURNS bigint
+    LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'rowmatch_state_bytes';
+COMMENT ON FUNCTION rowmatch._state_bytes(integer) IS 'the size of a materialized view''s side tables';
+
+-- DISTINCT ON lets the planner leave out a join whose columns are not asked for.
 CREATE OR REPLACE VIEW rowmatch.matviews AS
-SELECT matview, query, maintenance, emit, rowmatch._input_kind(id) AS input_kind,
+SELECT matview, rowmatch._query_of(id) AS query, maintenance, emit,
+       rowmatch._input_kind(id) AS input_kind,
        CASE emit WHEN 'final' THEN 'append_only' WHEN 'updates' THEN 'retract' END AS output_kind,
-       state, rowmatch._is_stale(id) AS stale,
-       (SELECT watermark FROM rowmatch._clock(id)) AS watermark,
-       CASE emit WHEN 'final' THEN (SELECT late_rows FROM rowmatch._clock(id)) ELSE 0 END
-           AS late_rows,
-       skip_degradations, last_refresh, staging_table, progress_table, pending_table, background,
-       last_error
-FROM rowmatch._matviews(), rowmatch._status(id);
+       state, rowmatch._is_stale(id) AS stale, watermark,
+       CASE emit WHEN 'final' THEN late_rows ELSE 0 END AS late_rows,
+       skip_degradations, last_refresh, staging_table, progress_table, pending_table,
+       lateness, max_ahead, max_delay, watermark_per, freeze_after, on_error, background, paused,
+       pending_changes, lag, rowmatch._state_bytes(id) AS state_bytes, last_error, last_error_at
+FROM rowmatch._matviews()
+LEFT JOIN rowmatch._options(id) ON true
+LEFT JOIN LATERAL (SELECT DISTINCT ON (id) id, * FROM rowmatch._state(id)) s USING (id)
+LEFT JOIN LATERAL (SELECT DISTINCT ON (id) id, * FROM rowmatch._clock(id)) c USING (id)
+LEFT JOIN LATERAL (SELECT DISTINCT ON (id) id, * FROM rowmatch._backlog(id)) b USING (id);
 
 CREATE FUNCTION rowmatch._failures(id integer)
     RETURNS TABLE (partition_key text, sqlstate text, message text)
@@ -170,11 +226,21 @@ FROM rowmatch._matviews() m, rowmatch._rebuild_progress(m.id) p,
      LATERAL (SELECT CASE WHEN p.completed THEN p.rows_done
                           ELSE GREATEST(p.estimate, p.rows_done) END) t (rows_total);
 
+CREATE FUNCTION rowmatch._consumers_of(id integer)
+    RETURNS TABLE (consumer text, kind text, last_seq bigint, backlog bigint, reader text)
+    LANGUAGE c STABLE STRICT ROWS 2 AS 'MODULE_PATHNAME', 'rowmatch_consumers';
+COMMENT ON FUNCTION rowmatch._consumers_of(integer)
+    IS 'the consumers of a materialized view that the caller may read';
+
 CREATE OR REPLACE VIEW rowmatch.consumers AS
-SELECT matview, consumer, kind, last_seq, backlog FROM rowmatch._matviews(), rowmatch._consumers(id);
+SELECT matview, consumer, kind, last_seq, backlog, reader
+FROM rowmatch._matviews(), rowmatch._consumers_of(id);
+DROP FUNCTION rowmatch._consumers(integer);
 
 CREATE OR REPLACE VIEW rowmatch.background_matviews AS
 SELECT matview, stale, last_refresh FROM rowmatch.matviews WHERE background;
+
+DROP FUNCTION rowmatch._load_progress(integer);
 
 -- This comes last, since it needs all of the above.
 CREATE FUNCTION rowmatch._migrate() RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'rowmatch_migrate';

@@ -9,6 +9,7 @@ extern "C" {
 #include "commands/tablecmds.h"
 #include "commands/trigger.h"
 #include "commands/view.h"
+#include "rewrite/rewriteManip.h"
 #include "rewrite/rewriteSupport.h"
 #include "utils/ruleutils.h"
 }
@@ -100,15 +101,22 @@ Oid define_view(RangeVar* name, const Query* query) {
 }
 
 void add_table_columns(Oid table, const List* columns) {
+    StringInfoData additions;
+    initStringInfo(&additions);
     for (const ColumnDef* column : each<ColumnDef>(columns)) {
         const Oid type = column->typeName->typeOid;
-        const bool is_collated = OidIsValid(column->collOid) && type_is_collatable(type);
-        run_statement(psprintf(
-            "ALTER TABLE %s ADD %s %s %s", qualified_name(table), quote_identifier(column->colname),
+        appendStringInfo(
+            &additions, "%s ADD %s %s", additions.len > 0 ? "," : "",
+            quote_identifier(column->colname),
             format_type_extended(type, column->typeName->typemod,
-                                 FORMAT_TYPE_TYPEMOD_GIVEN | FORMAT_TYPE_FORCE_QUALIFY),
-            is_collated ? psprintf("COLLATE %s", generate_collation_name(column->collOid)) : ""));
+                                 FORMAT_TYPE_TYPEMOD_GIVEN | FORMAT_TYPE_FORCE_QUALIFY));
+        if (OidIsValid(column->collOid) && type_is_collatable(type))
+            appendStringInfo(&additions, " COLLATE %s", generate_collation_name(column->collOid));
+        if (get_typtype(type) == TYPTYPE_DOMAIN)
+            appendStringInfoString(&additions, " DEFAULT NULL");
     }
+    if (columns != NIL)
+        run_statement(psprintf("ALTER TABLE %s %s", qualified_name(table), additions.data));
 }
 
 List* output_columns(const Query* query) {
@@ -131,7 +139,15 @@ Query* stored_query(Oid view) {
     const char* action =
         TextDatumGetCString(SysCacheGetAttr(RULERELNAME, rule, Anum_pg_rewrite_ev_action, &null));
     ReleaseSysCache(rule);
-    return linitial_node(Query, castNode(List, stringToNode(action)));
+    Query* query = linitial_node(Query, castNode(List, stringToNode(action)));
+
+    // Before 16, it starts with two unused entries for the view itself.
+    if (query->rtable != NIL && linitial_node(RangeTblEntry, query->rtable)->relid == view &&
+        !linitial_node(RangeTblEntry, query->rtable)->inFromCl) {
+        query->rtable = list_copy_tail(query->rtable, 2);
+        OffsetVarNodes(as_node(query), -2, 0);
+    }
+    return query;
 }
 
 RowVersion version_of_query(Oid view) {

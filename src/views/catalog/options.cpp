@@ -32,7 +32,6 @@ constexpr std::pair<const char*, const char * ViewOptions::*> text_options[] = {
 };
 
 constexpr std::pair<const char*, int64 ViewOptions::*> number_options[] = {
-    {"added_columns", &ViewOptions::added_columns},
     {"names_digest", &ViewOptions::names_digest},
 };
 
@@ -148,7 +147,7 @@ void write_options(const Matview& view, const ViewOptions& options) {
     if (const Oid stored = find_side_relation(view, "options"))
         StoreViewQuery(stored, query, true);
     else
-        define_view(new_side_relation(view, "options"), query);
+        revoke_from_others(define_view(new_side_relation(view, "options"), query));
     announce_options_changed();
     CommandCounterIncrement();
     view.known_options = nullptr;

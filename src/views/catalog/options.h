@@ -29,7 +29,6 @@ struct ViewOptions {
     const char* on_error = nullptr;       // "skip"
     const char* freeze_after = nullptr;
 
-    int64 added_columns = 0;  // by later queries; in the table they follow the key
     int64 names_digest = 0;   // of the objects that the query uses, when its text was given
 
     // As rowmatch.matviews shows them.

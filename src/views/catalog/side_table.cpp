@@ -115,6 +115,14 @@ void create_index(Oid table, const SideIndex& index) {
 
 }  // namespace
 
+const SideTable* table_named(const List* tables, const char* name) {
+    for (const SideTable* table : each<SideTable>(tables)) {
+        if (strcmp(table->name, name) == 0)
+            return table;
+    }
+    return nullptr;
+}
+
 List* column_names(const char* prefix, int count, const char* last) {
     List* names = NIL;
     for (int i = 1; i <= count; i++)
@@ -234,6 +242,12 @@ void create_missing_indexes(const Matview& view, const SideTable& description) {
         if (is_missing)
             create_index(table, *index);
     }
+}
+
+void replace_side_table(const Matview& view, const SideTable& description) {
+    if (const Oid old = find_side_relation(view, description.name))
+        drop_object(RelationRelationId, old);
+    create_side_table(view, description);
 }
 
 void revoke_from_others(Oid relation) {

@@ -27,6 +27,9 @@ struct SideTable {
     bool has_one_row = false;    // which is updated in place
 };
 
+// In a List of them. Null if there is none.
+const SideTable* table_named(const List* tables, const char* name);
+
 // As "prefix_1", "prefix_2", ..., `last`.
 List* column_names(const char* prefix, int count, const char* last);
 
@@ -68,6 +71,9 @@ Oid create_side_table(const Matview& view, const SideTable& description);
 
 // Makes those of the description's indexes that the table lacks. It must not be open.
 void create_missing_indexes(const Matview& view, const SideTable& description);
+
+// The same, in place of any that the view has.
+void replace_side_table(const Matview& view, const SideTable& description);
 
 // Leaves the relation to its owner, whatever default privileges there are.
 void revoke_from_others(Oid relation);

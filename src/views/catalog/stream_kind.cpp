@@ -57,16 +57,46 @@ StreamKind stream_kind_named(const char* name) {
             errhint("Use \"append_only\", \"retract\" or \"upsert\"."));
 }
 
-Oid declaration_of(Oid table, StreamKind* kind) {
-    Oid found = InvalidOid;
-    *kind = StreamKind::retract;
-    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(table))) {
-        if (trigger->arguments != NIL && trigger->function == extension_function("_stream")) {
-            found = trigger->oid;
-            *kind = stream_kind_named(static_cast<char*>(linitial(trigger->arguments)));
-        }
+Declaration Declaration::of(const Trigger& trigger) {
+    Declaration declaration{trigger.tgoid, stream_kind_named(trigger.tgargs[0])};
+    for (int i = 1; i < trigger.tgnargs; i++)
+        declaration.mutable_columns = lappend(declaration.mutable_columns, trigger.tgargs[i]);
+    return declaration;
+}
+
+bool Declaration::is_mutable(const char* column) const {
+    for (const char* name : each<char>(mutable_columns)) {
+        if (strcmp(name, column) == 0)
+            return true;
     }
+    return false;
+}
+
+// Through the relation cache, since every query asks, and a table may have many triggers.
+Declaration declaration_of(Oid table) {
+    Relation relation = table_open(table, AccessShareLock);
+    const Oid function = extension_function("_stream");
+    const TriggerDesc* triggers = relation->trigdesc;
+    Declaration found;
+    for (int i = 0; triggers != nullptr && i < triggers->numtriggers; i++) {
+        if (triggers->triggers[i].tgfoid == function && triggers->triggers[i].tgnargs > 0)
+            found = Declaration::of(triggers->triggers[i]);
+    }
+    ListCell* name = nullptr;
+    foreach (name, found.mutable_columns)
+        lfirst(name) = pstrdup(static_cast<char*>(lfirst(name)));
+    table_close(relation, NoLock);
     return found;
+}
+
+List* relations_beneath(const Query* query) {
+    List* relations = add_relations(NIL, query);
+    for (int i = 0; i < list_length(relations); i++) {
+        const Matview* view = find_matview(list_nth_oid(relations, i));
+        if (const Query* definition = view ? stored_query(find_side_relation(*view, "definition")) : nullptr)
+            relations = add_relations(relations, definition);
+    }
+    return relations;
 }
 
 StreamKind table_kind(Oid table) {
@@ -75,9 +105,7 @@ StreamKind table_kind(Oid table) {
         attempt([&] { is_final = view->options().kind == Kind::final; });
         return is_final ? StreamKind::append_only : StreamKind::retract;
     }
-    StreamKind kind{};
-    declaration_of(table, &kind);
-    return kind;
+    return declaration_of(table).kind;
 }
 
 StreamKind input_kind(const Query* query, Oid except) {
@@ -92,9 +120,7 @@ void refuse_upsert_input(const Query* query) {
     const List* tables = tables_of(query, InvalidOid);
     for (int i = 0; i < list_length(tables); i++) {
         const Oid table = list_nth_oid(tables, i);
-        StreamKind kind{};
-        declaration_of(table, &kind);
-        if (kind == StreamKind::upsert)
+        if (declaration_of(table).kind == StreamKind::upsert)
             ereport(
                 ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
                 errmsg("cannot match over upsert stream \"%s\"", get_rel_name(table)),

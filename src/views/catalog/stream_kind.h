@@ -5,6 +5,7 @@
 
 extern "C" {
 #include "nodes/parsenodes.h"
+#include "utils/reltrigger.h"
 }
 
 namespace rowmatch::views {
@@ -18,8 +19,20 @@ const char* name_of(StreamKind kind);
 StreamKind stream_kind_named(const char* name);
 
 // A declaration is a trigger on the table, so it is dumped and dropped with the table and passed on
-// to its partitions. InvalidOid if there is none.
-Oid declaration_of(Oid table, StreamKind* kind);
+// to its partitions. Its arguments are the kind, and the columns that may be updated all the same.
+struct Declaration {
+    static Declaration of(const Trigger& trigger);
+    bool is_mutable(const char* column) const;
+
+    Oid trigger = InvalidOid;
+    StreamKind kind = StreamKind::retract;
+    List* mutable_columns = NIL;
+};
+
+Declaration declaration_of(Oid table);
+
+// The oids of the relations that the query reads, through any plain and materialized views.
+List* relations_beneath(const Query* query);
 
 StreamKind table_kind(Oid table);
 

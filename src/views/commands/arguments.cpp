@@ -2,9 +2,24 @@
 
 extern "C" {
 #include "parser/scansup.h"
+#include "utils/array.h"
 }
 
 namespace rowmatch::views {
+
+List* names_in(Datum array, const char* argument) {
+    if (array_contains_nulls(DatumGetArrayTypeP(array)))
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("argument \"%s\" must not contain nulls", argument));
+    Datum* elements = nullptr;
+    int count = 0;
+    deconstruct_array(DatumGetArrayTypeP(array), NAMEOID, NAMEDATALEN, false, TYPALIGN_CHAR, &elements,
+                      nullptr, &count);
+    List* names = NIL;
+    for (int i = 0; i < count; i++)
+        names = lappend(names, NameStr(*DatumGetName(elements[i])));
+    return names;
+}
 
 const char* as_keyword(const char* text) {
     while (scanner_isspace(*text))

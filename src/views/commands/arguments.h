@@ -40,6 +40,9 @@ inline const char* text_argument(FunctionCallInfo fcinfo, int number, const char
     return optional_text(fcinfo, number);
 }
 
+// A name[] as a List of C strings. Raises if it has a NULL.
+List* names_in(Datum array, const char* argument);
+
 // In lower case, and without the spaces around it.
 const char* as_keyword(const char* text);
 

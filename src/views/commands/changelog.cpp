@@ -27,22 +27,24 @@ void check_subscription(const Matview& view, const char* name, StreamKind kind) 
             errhint("Use \"retract\" or \"upsert\", or create the view with emit => 'final'."));
 }
 
-void subscribe(const Matview& view, const char* name, StreamKind kind) {
+void subscribe(const Matview& view, Consumer consumer, bool with_contents) {
+    const char* name = consumer.name;
     List* consumers = read_consumers(view);
     if (find_consumer(consumers, name) != nullptr)
         ereport(ERROR, errcode(ERRCODE_DUPLICATE_OBJECT),
                 errmsg("consumer \"%s\" of materialized view \"%s\" already exists", name,
                        view.name()));
     RecordWriter writer(view, consumers, name);
-    const Consumer consumer{name, kind, writer.last_number()};
-    Table contents(view.table, AccessShareLock);
-    contents.for_each([&](TupleTableSlot* row) { writer.add(Operation::insert, row); });
-    contents.close();
+    consumer.position = writer.last_number();
+    if (with_contents) {
+        ContentsTable contents(view, AccessShareLock);
+        contents.for_each([&](TupleTableSlot* row) { writer.add(Operation::insert, row); });
+        contents.close();
+    }
     writer.close();
     save_consumer(view, consumer);
 }
 
-// The caller has locked it.
 Consumer& latest_consumer(const Matview& view, const char* name) {
     Consumer* consumer = nullptr;
     with_latest_snapshot([&] { consumer = find_consumer(read_consumers(view), name); });
@@ -72,7 +74,7 @@ Matview& require_readable(Oid row_type) {
 }
 
 // Locks the view's table, which may have been dropped since it was looked up.
-TupleDesc unsecured_descriptor(const Matview& view) {
+void check_no_row_security(const Matview& view) {
     Relation table = try_table_open(view.table, AccessShareLock);
     if (table == nullptr)
         ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
@@ -81,9 +83,7 @@ TupleDesc unsecured_descriptor(const Matview& view) {
         ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
                 errmsg("cannot read the changes of materialized view \"%s\"", view.name()),
                 errdetail("The view has row-level security, which does not apply to changes."));
-    TupleDesc descriptor = CreateTupleDescCopy(RelationGetDescr(table));
     table_close(table, NoLock);
-    return descriptor;
 }
 
 void check_snapshot_sees(const Matview& view, Consumer& latest) {
@@ -96,18 +96,20 @@ void check_snapshot_sees(const Matview& view, Consumer& latest) {
 }
 
 // Returns the consumer's new position.
-int64 deliver(const Matview& view, const Consumer& consumer, TupleDesc descriptor, int64 max_rows,
+int64 deliver(const Matview& view, const Consumer& consumer, int64 max_rows,
               FunctionCallInfo fcinfo) {
     MemoryContext scratch = new_context();
+    ContentsTable contents(view, AccessShareLock);
     RecordReader reader(view, consumer, RowExclusiveLock);
     for (int64 rows = 0; (rows < max_rows || reader.opens_pair()) && reader.next(); rows++) {
         in_scratch(scratch, [&] {
             return_row(fcinfo, {int8_value(reader.number()), text_value(reader.operation_name()),
-                                value_of(reader.data(descriptor))});
+                                value_of(reader.data(contents))});
             reader.release();
         });
     }
     reader.close();
+    contents.close();
     MemoryContextDelete(scratch);
     return reader.number();
 }
@@ -124,17 +126,24 @@ void unsubscribe(const Matview& view, const char* name) {
     trim_records(view);
 }
 
-void consume(const Matview& view, const char* name, TupleDesc descriptor, int64 max_rows,
+void consume(const Matview& view, Consumer& consumer, int64 max_rows,
              FunctionCallInfo fcinfo) {
-    lock_consumer(view, name);
-    Consumer& consumer = latest_consumer(view, name);
     PushActiveSnapshot(GetTransactionSnapshot());
     check_snapshot_sees(view, consumer);
-    const int64 position = deliver(view, consumer, descriptor, max_rows, fcinfo);
+    const int64 position = deliver(view, consumer, max_rows, fcinfo);
     PopActiveSnapshot();
     if (std::exchange(consumer.position, position) != position)
         save_consumer(view, consumer);
     trim_records(view);
+}
+
+void check_reader(const Matview& view, const Consumer& consumer) {
+    if (consumer.reader_name != nullptr && !has_privs_of_role(GetUserId(), view.owner) &&
+        !(OidIsValid(consumer.reader) && has_privs_of_role(GetUserId(), consumer.reader)))
+        ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+                errmsg("permission denied for consumer \"%s\"", consumer.name),
+                errdetail("Only the view's owner and members of role \"%s\" may consume its changes.",
+                          consumer.reader_name));
 }
 
 void check_changelog(const Matview& view) {
@@ -151,12 +160,19 @@ ROWMATCH_FUNCTION(rowmatch_subscribe) {
     require_argument(fcinfo, 0, "matview");
     const char* name = text_argument(fcinfo, 1, "consumer");
     const StreamKind kind = stream_kind_named(text_argument(fcinfo, 2, "kind"));
+    const char* start = optional_text(fcinfo, 3);
+    const bool with_contents = start == nullptr || choose("start", start, {"beginning", "now"}) == 0;
+    Consumer consumer{name, kind, 0};
+    if (is_given(fcinfo, 4)) {
+        consumer.reader_name = NameStr(*PG_GETARG_NAME(4));
+        consumer.reader = get_role_oid(consumer.reader_name, false);
+    }
     const Matview& view = matview_to_change(PG_GETARG_OID(0), "rowmatch.subscribe");
     check_subscription(view, name, kind);
     check_changelog(view);
     if (changelog_tables(view) == NIL)
         create_changelog(view);
-    as_role(view.owner, [&] { with_latest_snapshot([&] { subscribe(view, name, kind); }); });
+    as_role(view.owner, [&] { with_latest_snapshot([&] { subscribe(view, consumer, with_contents); }); });
     PG_RETURN_VOID();
 }
 
@@ -178,10 +194,14 @@ ROWMATCH_FUNCTION(rowmatch_changes) {
                 errmsg("argument \"max_rows\" must not be negative"));
     PreventCommandIfReadOnly("rowmatch.changes");
     const Matview& view = migrated(require_readable(get_fn_expr_argtype(fcinfo->flinfo, 0)));
-    TupleDesc descriptor = unsecured_descriptor(view);
+    check_no_row_security(view);
     check_changelog(view);
     InitMaterializedSRF(fcinfo, 0);
+    check_reader(view, latest_consumer(view, name));  // so that a stranger cannot queue for the lock
+    lock_consumer(view, name);
+    Consumer& consumer = latest_consumer(view, name);
+    check_reader(view, consumer);
     // The owner may have put triggers or indexes on the changelog's tables.
-    as_role(view.owner, [&] { consume(view, name, descriptor, max_rows, fcinfo); });
+    as_role(view.owner, [&] { consume(view, consumer, max_rows, fcinfo); });
     return 0;
 }

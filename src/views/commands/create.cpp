@@ -1,9 +1,12 @@
-// rowmatch.create_matview, rowmatch.reset, and the update script's rowmatch._migrate
+// rowmatch.create_matview, rowmatch.alter_matview, rowmatch.reset, and the update script's
+// rowmatch._migrate
 #include "views/lifecycle/create.h"
 
+#include "views/access/attempt.h"
 #include "views/catalog/locks.h"
 #include "views/commands/arguments.h"
 #include "views/commands/options.h"
+#include "views/lifecycle/alter.h"
 #include "views/lifecycle/migrate.h"
 #include "views/lifecycle/storage.h"
 #include "views/wakeup/wakeup.h"
@@ -46,6 +49,14 @@ ViewOptions options_given(FunctionCallInfo fcinfo) {
     return options;
 }
 
+// Omitted options get their defaults, except that a paused view stays so.
+void replace_matview(Oid table, ViewOptions options, FunctionCallInfo fcinfo) {
+    const Matview& view = matview_to_change(table, "rowmatch.create_matview");
+    if (!is_given(fcinfo, paused_arg))
+        attempt([&] { options.paused = view.options().paused; });
+    change_query(view, options, PG_GETARG_BOOL(populate_arg));
+}
+
 }  // namespace
 }  // namespace rowmatch::views
 
@@ -55,7 +66,54 @@ ROWMATCH_FUNCTION(rowmatch_create_matview) {
     require_argument(fcinfo, name_arg, "name");
     require_argument(fcinfo, populate_arg, "populate");
     RangeVar* name = makeRangeVarFromNameList(textToQualifiedNameList(PG_GETARG_TEXT_PP(name_arg)));
-    PG_RETURN_OID(create_matview(name, options_given(fcinfo), PG_GETARG_BOOL(populate_arg)));
+    const auto options = options_given(fcinfo);
+    if (is_given(fcinfo, replace_arg) && PG_GETARG_BOOL(replace_arg)) {
+        if (const Oid table =
+                get_relname_relid(name->relname, RangeVarGetCreationNamespace(name))) {
+            replace_matview(table, options, fcinfo);
+            PG_RETURN_OID(table);
+        }
+    }
+
+    const char* watermark = optional_text(fcinfo, watermark_arg);
+    const Oid table = create_matview(name, options, PG_GETARG_BOOL(populate_arg));
+    if (watermark != nullptr) {
+        const Matview& view = *find_matview(table);
+        change_watermark(view, parse_watermark(view, watermark));
+    }
+    PG_RETURN_OID(table);
+}
+
+ROWMATCH_FUNCTION(rowmatch_alter_matview) {
+    enum {
+        matview,
+        query,
+        lateness,
+        max_ahead,
+        max_delay,
+        watermark_per,
+        watermark,
+        freeze_after,
+        on_error,
+        background,
+        paused
+    };
+    require_argument(fcinfo, matview, "matview");
+    const Matview& view = matview_to_change(PG_GETARG_OID(matview), "rowmatch.alter_matview");
+    auto options = view.options();
+    read_option_arguments(
+        fcinfo,
+        {lateness, max_ahead, max_delay, watermark_per, freeze_after, on_error, background, paused},
+        options);
+    if (is_given(fcinfo, query)) {
+        options.query = optional_text(fcinfo, query);
+        change_query(view, options, true);
+    } else {
+        change_options(view, options);
+    }
+    if (const char* position = optional_text(fcinfo, watermark))
+        change_watermark(view, parse_watermark(view, position));
+    PG_RETURN_VOID();
 }
 
 ROWMATCH_FUNCTION(rowmatch_reset) {

@@ -20,7 +20,7 @@ void verify(RefreshContext& refresh, FunctionCallInfo fcinfo) {
     execute(plan_query(refresh.kind.whole_query(refresh.view_query)), wanted);
 
     ValueSorter held(refresh.row_descriptor);
-    Table contents(refresh.view.table, AccessShareLock);
+    ContentsTable contents(refresh.view, AccessShareLock);
     contents.for_each([&](TupleTableSlot* row) { held.receive(row); });
     contents.close();
 

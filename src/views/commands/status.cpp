@@ -1,13 +1,20 @@
 // The functions behind the status views. All but the first take a view's id, and give nothing for
 // one that is gone, damaged, or not the caller's business.
 #include "views/access/attempt.h"
+#include "views/capture/change_log.h"
 #include "views/catalog/stream_kind.h"
 #include "views/commands/arguments.h"
 #include "views/final/watermark_state.h"
+#include "views/lifecycle/definition.h"
 #include "views/lifecycle/kinds.h"
 #include "views/output/changelog.h"
 #include "views/output/failures.h"
 #include "views/updates/rebuild/progress.h"
+
+extern "C" {
+#include "catalog/pg_authid.h"
+#include "utils/timestamp.h"
+}
 
 namespace rowmatch::views {
 namespace {
@@ -26,6 +33,15 @@ bool is_readable(const Matview& view) {
            pg_class_aclcheck_ext(view.table, GetUserId(), ACL_SELECT, &missing) == ACLCHECK_OK;
 }
 
+// pg_monitor may know how a view is doing, but no row's values.
+bool is_watched(const Matview& view) {
+    return is_readable(view) || has_privs_of_role(GetUserId(), ROLE_PG_MONITOR);
+}
+
+bool is_owned_or_monitored(const Matview& view) {
+    return is_owned(view) || has_privs_of_role(GetUserId(), ROLE_PG_MONITOR);
+}
+
 // Calls `report` with the view, locked against a DROP, and survives its error.
 template <class Report>
 void report_on(FunctionCallInfo fcinfo, bool (*is_allowed)(const Matview&), Report report) {
@@ -38,16 +54,41 @@ void report_on(FunctionCallInfo fcinfo, bool (*is_allowed)(const Matview&), Repo
     UnlockRelationOid(seen->table, AccessShareLock);
 }
 
+// The same, for a function that returns one value.
+template <class Compute>
+Datum value_about(FunctionCallInfo fcinfo, bool (*is_allowed)(const Matview&), Compute compute) {
+    Value result;
+    report_on(fcinfo, is_allowed, [&](const Matview& view) { result = compute(view); });
+    fcinfo->isnull = result.null;
+    return result.datum;
+}
+
 Value relation_value(const Matview& view, const char* name) {
     const Oid oid = find_side_relation(view, name);
     return {ObjectIdGetDatum(oid), !OidIsValid(oid)};
 }
 
-void return_status(FunctionCallInfo fcinfo, const Matview& view) {
-    const ViewOptions* options = nullptr;
+Value bool_value(bool flag) {
+    return value_of(BoolGetDatum(flag));
+}
+
+Value time_value(TimestampTz time) {
+    return {TimestampTzGetDatum(time), time == 0};
+}
+
+// A message can quote a row.
+const char* error_text(const Matview& view, const ViewState& state, const ErrorData* damage) {
+    if (damage != nullptr)
+        return psprintf("%s: %s %s", damage->message, damage->detail ? damage->detail : "",
+                        damage->hint ? damage->hint : "");
+    if (state.error_code == nullptr || !is_watched(view))
+        return nullptr;
+    return is_owned(view) ? state.error_message : psprintf("SQLSTATE %s", state.error_code);
+}
+
+void return_state(FunctionCallInfo fcinfo, const Matview& view) {
     ViewState state;
     const ErrorData* damage = attempt([&] {
-        options = &view.options();
         state = read_state(view);
         check_storage(view, kind_of(view), query_of(view), state);
     });
@@ -55,20 +96,54 @@ void return_status(FunctionCallInfo fcinfo, const Matview& view) {
                         : state.rebuilding ? "rebuilding"
                         : state.populated  ? "ready"
                                            : "unpopulated";
-    return_row(fcinfo, {text_value(options ? options->query : nullptr),
-                        text_value(options ? options->maintenance() : nullptr),
-                        text_value(options ? options->emit() : nullptr),
-                        text_value(phase),
-                        int8_value(state.skip_degradations),
-                        {Int64GetDatum(state.last_refresh), !state.populated},
-                        relation_value(view, "staging"),
-                        relation_value(view, "progress"),
-                        relation_value(view, "pending"),
-                        value_of(BoolGetDatum(options != nullptr && options->background)),
-                        text_value(damage ? psprintf("%s: %s %s", damage->message,
-                                                     damage->detail ? damage->detail : "",
-                                                     damage->hint ? damage->hint : "")
-                                          : nullptr)});
+    return_row(fcinfo, {text_value(phase), int8_value(state.skip_degradations),
+                        time_value(state.last_refresh), text_value(error_text(view, state, damage)),
+                        time_value(is_watched(view) ? state.error_time : 0)});
+}
+
+void return_options(FunctionCallInfo fcinfo, const Matview& view) {
+    const ViewOptions& options = view.options();
+    const auto final_option = [&](const char* value, const char* otherwise) {
+        return text_value(options.kind != Kind::final ? nullptr : value ? value : otherwise);
+    };
+    return_row(fcinfo, {text_value(options.maintenance()), text_value(options.emit()),
+                        relation_value(view, "staging"), relation_value(view, "progress"),
+                        relation_value(view, "pending"), text_value(options.lateness),
+                        text_value(options.max_ahead), text_value(options.max_delay),
+                        final_option(options.watermark_per, "view"),
+                        text_value(options.freeze_after), final_option(options.on_error, "hold"),
+                        bool_value(options.background), bool_value(options.paused)});
+}
+
+std::optional<bool> is_stale(const Matview& view) {
+    std::optional<bool> stale;
+    as_owner(view, [&] { stale = kind_of(view).is_stale(view, query_of(view), read_state(view)); });
+    return stale;
+}
+
+// What is stale with nothing in its log has waited since the last refresh at most.
+void return_backlog(FunctionCallInfo fcinfo, const Matview& view) {
+    if (!kind_of(view).captures_changes())
+        return;
+    Backlog backlog = estimate_backlog(view);
+    if (backlog.changes == 0 && is_stale(view).value_or(false))
+        backlog = {1, read_state(view).last_refresh};
+    const TimestampTz now = GetCurrentTimestamp();
+    const TimestampTz since = backlog.since == 0 ? now : std::min(backlog.since, now);
+    return_row(fcinfo, {int8_value(backlog.changes),
+                        value_of(DirectFunctionCall2(timestamp_mi, TimestampTzGetDatum(now),
+                                                     TimestampTzGetDatum(since)))});
+}
+
+int64 size_of_state(const Matview& view) {
+    int64 bytes = 0;
+    for (const char* name : side_relation_names) {
+        if (const Oid table = find_side_relation(view, name);
+            get_rel_relkind(table) == RELKIND_RELATION)
+            bytes +=
+                DatumGetInt64(DirectFunctionCall1(pg_total_relation_size, ObjectIdGetDatum(table)));
+    }
+    return bytes;
 }
 
 int64 backlog_of(const Matview& view, const Consumer& consumer) {
@@ -93,10 +168,32 @@ ROWMATCH_FUNCTION(rowmatch_matviews) {
     return 0;
 }
 
-ROWMATCH_FUNCTION(rowmatch_status) {
+ROWMATCH_FUNCTION(rowmatch_state) {
     InitMaterializedSRF(fcinfo, 0);
-    report_on(fcinfo, is_anyones, [&](const Matview& view) { return_status(fcinfo, view); });
+    report_on(fcinfo, is_anyones, [&](const Matview& view) { return_state(fcinfo, view); });
     return 0;
+}
+
+ROWMATCH_FUNCTION(rowmatch_options) {
+    InitMaterializedSRF(fcinfo, 0);
+    report_on(fcinfo, is_anyones, [&](const Matview& view) { return_options(fcinfo, view); });
+    return 0;
+}
+
+ROWMATCH_FUNCTION(rowmatch_backlog) {
+    InitMaterializedSRF(fcinfo, 0);
+    report_on(fcinfo, is_watched, [&](const Matview& view) { return_backlog(fcinfo, view); });
+    return 0;
+}
+
+ROWMATCH_FUNCTION(rowmatch_query_of) {
+    return value_about(fcinfo, is_anyones,
+                       [](const Matview& view) { return text_value(runnable_text(view)); });
+}
+
+ROWMATCH_FUNCTION(rowmatch_state_bytes) {
+    return value_about(fcinfo, is_watched,
+                       [](const Matview& view) { return int8_value(size_of_state(view)); });
 }
 
 // The policies on the side tables of 0.1.0 call this.
@@ -106,34 +203,29 @@ ROWMATCH_FUNCTION(rowmatch_owns) {
 }
 
 ROWMATCH_FUNCTION(rowmatch_input_kind) {
-    const char* kind = nullptr;
-    report_on(fcinfo, is_anyones, [&](const Matview& view) {
-        kind = name_of(input_kind(stored_definition(view), find_side_relation(view, "definition")));
+    return value_about(fcinfo, is_anyones, [](const Matview& view) {
+        return text_value(
+            name_of(input_kind(stored_definition(view), find_side_relation(view, "definition"))));
     });
-    fcinfo->isnull = kind == nullptr;
-    return text_value(kind).datum;
 }
 
 ROWMATCH_FUNCTION(rowmatch_is_stale) {
-    std::optional<bool> stale;
-    report_on(fcinfo, is_readable, [&](const Matview& view) {
-        as_owner(view,
-                 [&] { stale = kind_of(view).is_stale(view, query_of(view), read_state(view)); });
+    return value_about(fcinfo, is_watched, [](const Matview& view) {
+        const std::optional<bool> stale = is_stale(view);
+        return stale ? bool_value(*stale) : Value{};
     });
-    fcinfo->isnull = !stale.has_value();
-    return BoolGetDatum(stale.value_or(false));
 }
 
 ROWMATCH_FUNCTION(rowmatch_clock) {
     InitMaterializedSRF(fcinfo, 0);
-    report_on(fcinfo, is_readable, [&](const Matview& view) {
+    report_on(fcinfo, is_watched, [&](const Matview& view) {
         if (view.options().kind != Kind::final)
             return;
         const ViewQuery& view_query = query_of(view);
         const WatermarkState* stored = WatermarkState::read(view, view_query);
         const WatermarkState state = stored != nullptr ? *stored : WatermarkState{};
         return_row(fcinfo,
-                   {text_value(state.watermark.null
+                   {text_value(state.watermark.null || !is_readable(view)
                                    ? nullptr
                                    : value_text(state.watermark, view_query.position->type)),
                     int8_value(state.late_rows)});
@@ -143,7 +235,7 @@ ROWMATCH_FUNCTION(rowmatch_clock) {
 
 ROWMATCH_FUNCTION(rowmatch_failures) {
     InitMaterializedSRF(fcinfo, 0);
-    report_on(fcinfo, is_owned, [&](const Matview& view) {
+    report_on(fcinfo, is_owned_or_monitored, [&](const Matview& view) {
         if (!kind_of(view).captures_changes())
             return;
         const int64 generation = read_state(view).generation;
@@ -153,7 +245,9 @@ ROWMATCH_FUNCTION(rowmatch_failures) {
                 return column_of(row, failures.column(name));
             };
             if (generation_of(row) == generation)
-                return_row(fcinfo, {field("partition_key"), field("sqlstate"), field("message")});
+                return_row(fcinfo,
+                           {is_owned(view) ? field("partition_key") : Value{}, field("sqlstate"),
+                            is_owned(view) ? field("message") : Value{}});
         });
         failures.close();
     });
@@ -162,7 +256,7 @@ ROWMATCH_FUNCTION(rowmatch_failures) {
 
 ROWMATCH_FUNCTION(rowmatch_load_progress) {
     InitMaterializedSRF(fcinfo, 0);
-    report_on(fcinfo, is_owned, [&](const Matview& view) {
+    report_on(fcinfo, is_owned_or_monitored, [&](const Matview& view) {
         const ViewState state = read_state(view);
         if (!state.rebuilding)
             return;
@@ -176,11 +270,12 @@ ROWMATCH_FUNCTION(rowmatch_load_progress) {
 
 ROWMATCH_FUNCTION(rowmatch_consumers) {
     InitMaterializedSRF(fcinfo, 0);
-    report_on(fcinfo, is_readable, [&](const Matview& view) {
+    report_on(fcinfo, is_watched, [&](const Matview& view) {
         for (const Consumer* consumer : each<Consumer>(read_consumers(view)))
             return_row(fcinfo,
                        {text_value(consumer->name), text_value(name_of(consumer->kind)),
-                        int8_value(consumer->position), int8_value(backlog_of(view, *consumer))});
+                        int8_value(consumer->position), int8_value(backlog_of(view, *consumer)),
+                        text_value(consumer->reader_name)});
     });
     return 0;
 }

@@ -1,13 +1,10 @@
-// rowmatch.declare_stream and rowmatch.stream_kind
+// rowmatch.declare_stream, rowmatch.stream_kind, and the trigger that holds a declaration
+#include "views/lifecycle/streams.h"
+
 #include "pg/lower/lower.h"
-#include "views/access/role.h"
-#include "views/capture/trigger.h"
-#include "views/catalog/stream_kind.h"
 #include "views/commands/arguments.h"
 
 extern "C" {
-#include "catalog/dependency.h"
-#include "catalog/pg_trigger.h"
 #include "commands/trigger.h"
 #include "tcop/utility.h"
 }
@@ -15,57 +12,22 @@ extern "C" {
 namespace rowmatch::views {
 namespace {
 
-void check_declarable(Oid table) {
-    HeapTuple tuple = SearchSysCache1(RELOID, ObjectIdGetDatum(table));
-    if (!HeapTupleIsValid(tuple))
-        ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
-                errmsg("relation with OID %u does not exist", table));
-    const FormData_pg_class form = *reinterpret_cast<Form_pg_class>(GETSTRUCT(tuple));
-    ReleaseSysCache(tuple);
-
-    const char* name = NameStr(form.relname);
-    if (!has_privs_of_role(GetUserId(), form.relowner))
-        aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_TABLE, name);
-    if (form.relkind != RELKIND_RELATION && form.relkind != RELKIND_PARTITIONED_TABLE)
-        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE), errmsg("\"%s\" is not a table", name));
-    if (find_matview(table) != nullptr)
-        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
-                errmsg("cannot declare the stream kind of materialized view \"%s\"", name),
-                errdetail("A view's kind follows from what it emits."));
-}
-
-void check_readers(Oid table, StreamKind kind) {
-    for (const Matview* view : each<Matview>(views_reading(table))) {
-        if (table_kind(view->table) == StreamKind::append_only && kind != StreamKind::append_only)
-            ereport(
-                ERROR, errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
-                errmsg("cannot change the stream kind of table \"%s\"", get_rel_name(table)),
-                errdetail("Materialized view \"%s\" needs it to be append-only.", view->name()));
+// Null if there is none. A generated column has no new value yet.
+const char* changed_immutable_column(const TriggerData& data, const Declaration& declaration) {
+    TupleDesc columns = RelationGetDescr(data.tg_relation);
+    for (int i = 0; i < columns->natts; i++) {
+        const FormData_pg_attribute* column = TupleDescAttr(columns, i);
+        if (column->attisdropped || column->attgenerated != '\0' ||
+            declaration.is_mutable(NameStr(column->attname)))
+            continue;
+        const Value before = column_of(data.tg_trigslot, i);
+        const Value after = column_of(data.tg_newslot, i);
+        if (before.null != after.null ||
+            (!before.null &&
+             !same_image(before.datum, after.datum, column->attbyval, column->attlen)))
+            return NameStr(column->attname);
     }
-}
-
-void declare(Oid table, StreamKind kind) {
-    check_declarable(table);  // so that a stranger cannot queue for the lock
-    LockRelationOid(table, ShareRowExclusiveLock);
-    check_declarable(table);
-    StreamKind before{};
-    const ObjectAddress old{TriggerRelationId, declaration_of(table, &before), 0};
-    if (before == kind)
-        return;
-    check_readers(table, kind);
-    if (OidIsValid(old.objectId)) {
-        performDeletion(&old, DROP_RESTRICT, 0);
-        CommandCounterIncrement();
-    }
-    if (kind == StreamKind::retract)
-        return;
-
-    const char* name = qualified_name(table);
-    run_statement(
-        psprintf("CREATE TRIGGER rowmatch_stream BEFORE UPDATE ON %s FOR EACH ROW "
-                 "EXECUTE FUNCTION rowmatch._stream('%s')",
-                 name, name_of(kind)));
-    run_statement(psprintf("ALTER TABLE %s ENABLE ALWAYS TRIGGER rowmatch_stream", name));
+    return nullptr;
 }
 
 }  // namespace
@@ -75,8 +37,10 @@ using namespace rowmatch::views;
 
 ROWMATCH_FUNCTION(rowmatch_declare_stream) {
     PreventCommandIfReadOnly("rowmatch.declare_stream");
-    require_all_arguments(fcinfo, "rowmatch.declare_stream");
-    declare(PG_GETARG_OID(0), stream_kind_named(text_to_cstring(PG_GETARG_TEXT_PP(1))));
+    require_argument(fcinfo, 0, "source");
+    declare_stream(PG_GETARG_OID(0),
+                   stream_kind_named(as_keyword(text_argument(fcinfo, 1, "kind"))),
+                   is_given(fcinfo, 2) ? names_in(PG_GETARG_DATUM(2), "mutable") : NIL);
     PG_RETURN_VOID();
 }
 
@@ -87,15 +51,22 @@ ROWMATCH_FUNCTION(rowmatch_stream_kind) {
 
 ROWMATCH_FUNCTION(rowmatch_stream) {
     const auto* data = reinterpret_cast<TriggerData*>(fcinfo->context);
-    if (!CALLED_AS_TRIGGER(fcinfo) || data->tg_trigger->tgnargs != 1 ||
-        !TRIGGER_FIRED_BY_UPDATE(data->tg_event))
+    if (!CALLED_AS_TRIGGER(fcinfo) || data->tg_trigger->tgnargs == 0 ||
+        !TRIGGER_FIRED_BY_UPDATE(data->tg_event) || !TRIGGER_FIRED_FOR_ROW(data->tg_event))
         ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
-                errmsg("stream trigger must be fired for UPDATE, with one argument"));
-    if (stream_kind_named(data->tg_trigger->tgargs[0]) == StreamKind::append_only)
+                errmsg("stream trigger must be fired for UPDATE of each row, with an argument"));
+    const Declaration declaration = Declaration::of(*data->tg_trigger);
+    const char* table = RelationGetRelationName(data->tg_relation);
+    if (declaration.kind == StreamKind::append_only && declaration.mutable_columns == NIL)
         ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-                errmsg("cannot update append-only table \"%s\"",
-                       RelationGetRelationName(data->tg_relation)),
+                errmsg("cannot update append-only table \"%s\"", table),
                 errhint("Insert a new row, or declare the table \"retract\" with "
                         "rowmatch.declare_stream."));
+    if (const char* column =
+            declaration.mutable_columns ? changed_immutable_column(*data, declaration) : nullptr)
+        ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+                errmsg("cannot update column \"%s\" of append-only table \"%s\"", column, table),
+                errhint("Insert a new row, or call rowmatch.declare_stream with the columns that "
+                        "are mutable."));
     return PointerGetDatum(data->tg_newtuple);
 }

@@ -22,14 +22,7 @@ List* key_columns(ArrayType* array) {
     if (ARR_NDIM(array) != 1 || array_contains_nulls(array))
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
                 errmsg("argument \"key\" must list one or more columns"));
-    Datum* elements = nullptr;
-    int count = 0;
-    deconstruct_array(array, NAMEOID, NAMEDATALEN, false, TYPALIGN_CHAR, &elements, nullptr,
-                      &count);
-    List* names = NIL;
-    for (int i = 0; i < count; i++)
-        names = lappend(names, NameStr(*DatumGetName(elements[i])));
-    return names;
+    return names_in(PointerGetDatum(array), "key");
 }
 
 // Without the padding of char(n).

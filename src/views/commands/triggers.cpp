@@ -2,6 +2,7 @@
 #include "views/capture/capture.h"
 #include "views/catalog/extension.h"
 #include "views/catalog/state.h"
+#include "views/catalog/stream_kind.h"
 
 namespace rowmatch::views {
 namespace {
@@ -39,11 +40,20 @@ ROWMATCH_FUNCTION(rowmatch_capture) {
     return PointerGetDatum(nullptr);
 }
 
+// Deleting a final view's matches is retention, as it is for any append-only table.
 ROWMATCH_FUNCTION(rowmatch_guard) {
-    ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
-            errmsg("cannot change materialized view \"%s\"",
-                   RelationGetRelationName(trigger_data(fcinfo).tg_relation)),
-            errhint("Change its source, and call rowmatch.refresh."));
+    const TriggerData& data = trigger_data(fcinfo);
+    const char* name = RelationGetRelationName(data.tg_relation);
+    const Oid table = RelationGetRelid(data.tg_relation);
+    const bool is_final = find_matview(table) != nullptr && table_kind(table) == StreamKind::append_only;
+    if (!is_final || !(TRIGGER_FIRED_BY_DELETE(data.tg_event) || TRIGGER_FIRED_BY_TRUNCATE(data.tg_event)))
+        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+                errmsg("cannot change materialized view \"%s\"", name),
+                is_final ? errhint("Its matches can only be deleted.")
+                         : errhint("Change its source, and call rowmatch.refresh."));
+    if (!has_privs_of_role(GetUserId(), data.tg_relation->rd_rel->relowner))
+        aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_MATVIEW, name);
+    return PointerGetDatum(nullptr);
 }
 
 // A superuser is let through, as everywhere, but the view then stops until it is reset.

@@ -1,33 +1,18 @@
 #include "views/lifecycle/create.h"
 
-#include "pg/lower/lower.h"
 #include "views/catalog/extension.h"
-#include "views/catalog/stream_kind.h"
+#include "views/lifecycle/definition.h"
 #include "views/lifecycle/storage.h"
-#include "views/query/conversion.h"
+#include "views/lifecycle/streams.h"
 #include "views/wakeup/wakeup.h"
 
 extern "C" {
 #include "catalog/namespace.h"
-#include "parser/parse_relation.h"
 #include "tcop/utility.h"
 }
 
 namespace rowmatch::views {
 namespace {
-
-Query* analyze(const char* sql) {
-    Query* query = analyze_query(sql);
-    if (query->hasModifyingCTE)
-        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-                errmsg("materialized views must not use data-modifying statements in WITH"));
-    if (isQueryUsingTempRelation(query))
-        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-                errmsg("materialized views must not use temporary tables or views"));
-    if (!converts_upserts(query))
-        refuse_upsert_input(query);
-    return query;
-}
 
 void check_options_apply(const ViewOptions& options) {
     if (options.kind == Kind::final) {
@@ -99,18 +84,13 @@ Oid create_matview(RangeVar* name, ViewOptions options, bool populate) {
         ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
                 errmsg("materialized views cannot be temporary"));
 
-    const ViewQuery& view_query = *analyze_view_query(analyze(options.query));
-    if (options.kind == Kind::updates && incremental_obstacle(view_query) != nullptr)
-        options.kind = Kind::recomputed;
-    options.settings = settings_to_fix();
-    const ViewKind& kind = implementation_of(options.kind);
-
-    const Oid table = define_table(name, content_columns(view_query.stored));
+    const Query* query = analyze_definition(options.query);
+    const Oid table = define_table(name, content_columns(query));
     Matview& view = *make<Matview>(Matview{0, table, GetUserId()});
-    const Query* definition = kind.define(view, view_query, options);
-    check_options(view, view_query, options);
+    const Query* definition = define(view, query, options);
     view.id = next_matview_id();
     create_storage(view, options, definition);
+    check_reads_no_mutable_column(view);
 
     // Building the key's index afterwards is faster than growing it.
     if (populate)

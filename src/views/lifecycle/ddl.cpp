@@ -5,6 +5,7 @@
 #include "views/final/final_view.h"
 #include "views/lifecycle/dependencies.h"
 #include "views/lifecycle/migrate.h"
+#include "views/lifecycle/streams.h"
 
 extern "C" {
 #include "catalog/namespace.h"
@@ -143,6 +144,10 @@ void after_alter_table(Node* statement) {
         const auto* alter = castNode(AlterTableStmt, statement);
         for (const AlterTableCmd* command : each<AlterTableCmd>(alter->cmds))
             follow_command(alter->relation, *command);
+    } else if (IsA(statement, RenameStmt) && castNode(RenameStmt, statement)->renameType == OBJECT_COLUMN) {
+        const auto* rename = castNode(RenameStmt, statement);
+        if (const Oid table = RangeVarGetRelid(rename->relation, AccessShareLock, true))
+            follow_renamed_column(table, rename->subname, rename->newname);
     }
 }
 

@@ -6,10 +6,12 @@
 
 #include "views/access/attempt.h"
 #include "views/capture/buffer.h"
+#include "views/capture/replace.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
 #include "views/catalog/format_1.h"
 #include "views/catalog/locks.h"
+#include "views/lifecycle/definition.h"
 #include "views/lifecycle/storage.h"
 
 extern "C" {
@@ -102,14 +104,6 @@ void move_relations(const Matview& old, const List* tables) {
     format_1::delete_record(old.id);
 }
 
-const SideTable* table_named(const List* tables, const char* name) {
-    for (const SideTable* table : each<SideTable>(tables)) {
-        if (strcmp(table->name, name) == 0)
-            return table;
-    }
-    return nullptr;
-}
-
 // Today's descriptions only add tables, and columns at the end.
 void complete_table(const Matview& view, const SideTable& wanted, const SideTable* old) {
     const Oid moved = find_side_relation(view, wanted.name);
@@ -121,6 +115,17 @@ void complete_table(const Matview& view, const SideTable& wanted, const SideTabl
     protect_side_table(moved, wanted);
 }
 
+// Whether nothing that the query's text names has been renamed, as far as that shows.
+bool still_reads(const ViewOptions& options) {
+    return attempt([&] {
+               with_settings([&] {
+                   apply_settings(options.settings);
+                   set_setting("client_min_messages", "error");
+                   analyze_definition(options.query);
+               });
+           }) == nullptr;
+}
+
 // The view is locked.
 Matview& migrate(const Matview& old) {
     require_updated_extension();
@@ -128,7 +133,8 @@ Matview& migrate(const Matview& old) {
     const ViewQuery& view_query = query_of(old);
     ViewOptions options = old.options();
     ViewState state = read_state(old);
-    keep_writers_out(kind, view_query);
+    if (kind.captures_changes())
+        keep_writers_out(view_query);
     flush_changes();
     read_watermark_options(old, options);
     const List* old_tables = side_tables_of(old, kind, view_query);
@@ -136,14 +142,14 @@ Matview& migrate(const Matview& old) {
 
     Matview& view = *make<Matview>(Matview{old.id, old.table, old.owner});
     as_role(view.owner, [&] {
-        write_options(view, options);
         // query_of has spelt out a final view's layout.
         const Oid definition = find_side_relation(view, "definition");
         if (options.kind == Kind::final)
             StoreViewQuery(definition, copyObject(view_query.stored), true);
         revoke_from_others(definition);
-        revoke_from_others(find_side_relation(view, "options"));
         CommandCounterIncrement();
+        options.names_digest = still_reads(options) ? digest_of_names(view) : 0;
+        write_options(view, options);
 
         for (const SideTable* table : each<SideTable>(side_tables_of(view, kind, view_query)))
             complete_table(view, *table, table_named(old_tables, table->name));

@@ -1,19 +1,16 @@
 #include "views/lifecycle/storage.h"
 
 #include "views/access/attempt.h"
+#include "views/capture/buffer.h"
+#include "views/capture/replace.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
+#include "views/lifecycle/definition.h"
 #include "views/lifecycle/dependencies.h"
 #include "views/output/changelog.h"
 
 namespace rowmatch::views {
 namespace {
-
-void replace_side_table(const Matview& view, const SideTable& description) {
-    if (const Oid old = find_side_relation(view, description.name))
-        drop_object(RelationRelationId, old);
-    create_side_table(view, description);
-}
 
 // A consumer that has missed records cannot be put right.
 void mend_changelog(const Matview& view, bool is_overwritten) {
@@ -38,7 +35,8 @@ bool mend_side_tables(const Matview& view, const ViewKind& kind, const ViewQuery
     bool is_lost = is_overwritten;
     for (const SideTable* table : each<SideTable>(side_tables_of(view, kind, view_query))) {
         if (side_table_problem(view, *table) != nullptr) {
-            keep_writers_out(kind, view_query);
+            if (kind.captures_changes())
+                keep_writers_out(view_query);
             replace_side_table(view, *table);
             is_lost = true;
         } else if (const Oid oid = find_side_relation(view, table->name); !find_side_guard(oid)) {
@@ -50,21 +48,13 @@ bool mend_side_tables(const Matview& view, const ViewKind& kind, const ViewQuery
 
 }  // namespace
 
-void keep_writers_out(const ViewKind& kind, const ViewQuery& view_query) {
-    for (const Branch* branch : each<Branch>(kind.captures_changes() ? view_query.branches : NIL))
-        LockRelationOid(branch->table, ShareRowExclusiveLock);
-}
-
 void create_storage(const Matview& view, const ViewOptions& options, const Query* definition) {
+    replace_definition(view, options, definition);
     as_role(view.owner, [&] {
-        write_options(view, options);
-        define_view(new_side_relation(view, "definition"), definition);
-        for (const char* name : {"options", "definition"})
-            revoke_from_others(find_side_relation(view, name));
-
         const ViewKind& kind = kind_of(view);
         const ViewQuery& view_query = query_of(view);
-        for (const SideTable* table : each<SideTable>(side_tables_of(view, kind, view_query)))
+        for (const SideTable* table : each<SideTable>(
+                 lcons(make<SideTable>(state_table()), kind.side_tables(view, view_query))))
             create_side_table(view, *table);
         if (kind.captures_changes())
             create_capture_triggers(view, view_query);
@@ -84,9 +74,34 @@ void create_guard(const Matview& view) {
 void create_changelog(const Matview& view) {
     as_role(view.owner, [&] {
         create_side_table(view, changelog_table(view));
-        create_side_table(view, consumers_table());
+        create_side_table(view, consumers_table(view));
     });
     tie_together(view);
+}
+
+void drop_storage(const Matview& view) {
+    flush_changes();
+    drop_capture_triggers(view.id);
+    for (const char* name : side_relation_names) {
+        const bool stays = strcmp(name, "changelog") == 0 || strcmp(name, "consumers") == 0;
+        if (const Oid relation = stays ? InvalidOid : find_side_relation(view, name))
+            drop_object(RelationRelationId, relation);
+    }
+}
+
+void add_and_drop_side_tables(const Matview& view) {
+    const List* tables = side_tables_of(view, kind_of(view), query_of(view));
+    as_role(view.owner, [&] {
+        for (const char* name : side_relation_names) {
+            const SideTable* wanted = table_named(tables, name);
+            const Oid relation = find_side_relation(view, name);
+            if (wanted != nullptr && !OidIsValid(relation))
+                create_side_table(view, *wanted);
+            else if (wanted == nullptr && get_rel_relkind(relation) == RELKIND_RELATION &&
+                     strcmp(name, "log") != 0)
+                drop_object(RelationRelationId, relation);
+        }
+    });
 }
 
 bool mend_storage(const Matview& view) {

@@ -5,10 +5,7 @@
 
 namespace rowmatch::views {
 
-// Waits for the sources' writers, which need the log in order to commit, and keeps new ones out.
-void keep_writers_out(const ViewKind& kind, const ViewQuery& view_query);
-
-// The rest switch to the view's owner themselves.
+// These switch to the view's owner themselves.
 
 // For a view that has only its table so far.
 void create_storage(const Matview& view, const ViewOptions& options, const Query* definition);
@@ -17,6 +14,12 @@ void create_guard(const Matview& view);
 
 // For the first consumer.
 void create_changelog(const Matview& view);
+
+// All but the changelog.
+void drop_storage(const Matview& view);
+
+// After a new query has made it another kind of view. The log is left to replace_capture.
+void add_and_drop_side_tables(const Matview& view);
 
 // Brings back lost triggers, and replaces each side table that is not as described by an empty one.
 // Returns whether the view's state is lost, so that it must be reset.

@@ -31,10 +31,10 @@ SideTable changelog_table(const Matview& view) {
     List* columns = add_column(NIL, "seq", INT8OID, true);
     columns = add_column(columns, "op", CHAROID, true);
     columns = add_column(columns, "consumer", TEXTOID);
-    Table contents(view.table, AccessShareLock);
+    ContentsTable contents(view, AccessShareLock);
     for (int i = 0; i < contents.descriptor()->natts; i++) {
         const FormData_pg_attribute* column = TupleDescAttr(contents.descriptor(), i);
-        columns = lappend(columns, makeColumnDef(psprintf("column_%d", i + 1), column->atttypid,
+        columns = lappend(columns, makeColumnDef(psprintf("column_%d", contents.stored_number(i)), column->atttypid,
                                                  column->atttypmod, column->attcollation));
     }
     contents.close();
@@ -46,7 +46,17 @@ List* changelog_tables(const Matview& view) {
     if (!OidIsValid(find_side_relation(view, "consumers")) &&
         !OidIsValid(find_side_relation(view, "changelog")))
         return NIL;
-    return list_make2(make<SideTable>(changelog_table(view)), make<SideTable>(consumers_table()));
+    return list_make2(make<SideTable>(changelog_table(view)), make<SideTable>(consumers_table(view)));
+}
+
+void add_changelog_columns(const Matview& view) {
+    const Oid table = find_side_relation(view, "changelog");
+    List* missing = NIL;
+    for (ColumnDef* column : each<ColumnDef>(OidIsValid(table) ? changelog_table(view).columns : NIL)) {
+        if (get_attnum(table, column->colname) == InvalidAttrNumber)
+            missing = lappend(missing, column);
+    }
+    add_table_columns(table, missing);
 }
 
 RecordWriter* RecordWriter::for_consumers(const Matview& view) {
@@ -146,15 +156,18 @@ const char* RecordReader::operation_name() const {
     raise_damaged(view_, Damage::to_state, "Its changelog has a record of an unknown kind.");
 }
 
-Datum RecordReader::data(TupleDesc view_descriptor) const {
-    const int count = view_descriptor->natts;
-    slot_getallattrs(record_);
-    bool* nulls = make_array<bool>(count);
-    std::copy_n(record_->tts_isnull + first_data_column, count, nulls);
-    if (consumer_.kind == StreamKind::upsert && operation_ == Operation::remove)
-        std::fill_n(nulls, count - row_key_columns, true);
-    return HeapTupleGetDatum(
-        heap_form_tuple(view_descriptor, record_->tts_values + first_data_column, nulls));
+Datum RecordReader::data(const ContentsTable& contents) const {
+    TupleDesc stored = RelationGetDescr(contents.relation());
+    auto* values = make_array<Datum>(stored->natts);
+    auto* nulls = make_array<bool>(stored->natts);
+    const bool is_key_only = consumer_.kind == StreamKind::upsert && operation_ == Operation::remove;
+    for (int i = 0; i < stored->natts; i++) {
+        const Value value = column_of(record_, first_data_column + i);
+        values[contents.stored_number(i) - 1] = value.datum;
+        nulls[contents.stored_number(i) - 1] =
+            value.null || (is_key_only && i < stored->natts - row_key_columns);
+    }
+    return HeapTupleGetDatum(heap_form_tuple(stored, values, nulls));
 }
 
 void RecordReader::release() {

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "views/output/consumers.h"
+#include "views/output/contents.h"
 
 namespace rowmatch::views {
 
@@ -18,6 +19,9 @@ SideTable changelog_table(const Matview& view);
 
 // The changelog's tables, if the view has had a consumer.
 List* changelog_tables(const Matview& view);
+
+// After the view's table has gained columns.
+void add_changelog_columns(const Matview& view);
 
 // The caller holds the view's lock. Open and close it in one subtransaction, and one at a time.
 class RecordWriter {
@@ -53,7 +57,7 @@ class RecordReader {
 
     const char* operation_name() const;
     bool opens_pair() const { return operation_ == Operation::update_from; }
-    Datum data(TupleDesc view_descriptor) const;
+    Datum data(const ContentsTable& contents) const;  // of the view's row type
 
     // Deletes the record if it is addressed to this consumer alone.
     void release();

@@ -11,9 +11,14 @@ struct Consumer {
     StreamKind kind;
     int64 position;  // it has consumed every record up to this number
     int64 location = 0;
+
+    // If there is a name, only that role's members and the view's owner may consume. The role is
+    // InvalidOid once it no longer exists.
+    const char* reader_name = nullptr;
+    Oid reader = InvalidOid;
 };
 
-SideTable consumers_table();
+SideTable consumers_table(const Matview& view);
 
 // Those that the active snapshot sees.
 List* read_consumers(const Matview& view);

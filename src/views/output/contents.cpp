@@ -1,5 +1,10 @@
 #include "views/output/contents.h"
 
+#include <algorithm>
+#include <numeric>
+
+#include "views/output/changelog.h"
+
 extern "C" {
 #include "catalog/pg_inherits.h"
 }
@@ -7,18 +12,31 @@ extern "C" {
 namespace rowmatch::views {
 namespace {
 
-bool has_columns(TupleDesc descriptor, List* columns) {
-    if (descriptor->natts != list_length(columns))
+bool has_columns(const ContentsTable& table, List* columns) {
+    if (table.descriptor()->natts != list_length(columns))
         return false;
-    int i = 0;
-    for (const ColumnDef* column : each<ColumnDef>(columns)) {
-        const FormData_pg_attribute* actual = TupleDescAttr(descriptor, i++);
-        if (actual->attisdropped || actual->attgenerated != '\0' ||
-            actual->atttypid != column->typeName->typeOid ||
-            actual->atttypmod != column->typeName->typemod)
+    for (int i = 0; i < list_length(columns); i++) {
+        if (!column_holds(*TupleDescAttr(RelationGetDescr(table.relation()), table.stored_number(i) - 1),
+                          *list_nth_node(ColumnDef, columns, i)))
             return false;
     }
     return true;
+}
+
+// The owner may have renamed a key that no column follows.
+int key_position(TupleDesc stored) {
+    for (int i = 0; i < stored->natts - row_key_columns; i++) {
+        if (namestrcmp(&TupleDescAttr(stored, i)->attname, "_partition") == 0)
+            return i;
+    }
+    return stored->natts - row_key_columns;
+}
+
+List* missing_columns(const Matview& view, const Query* definition) {
+    Relation table = table_open(view.table, AccessShareLock);
+    const int present = RelationGetDescr(table)->natts - row_key_columns;
+    table_close(table, NoLock);
+    return list_copy_tail(output_columns(definition), present);
 }
 
 [[noreturn]] void raise_missing_key(const char* view) {
@@ -27,12 +45,13 @@ bool has_columns(TupleDesc descriptor, List* columns) {
             errhint("Add PRIMARY KEY (_partition, _match) to it."));
 }
 
-Oid primary_index(Relation table) {
-    const Oid index = RelationGetPrimaryKeyIndex(table, false);
-    const int last = RelationGetDescr(table)->natts;
+Oid primary_index(const ContentsTable& table) {
+    Relation relation = table.relation();
+    const Oid index = RelationGetPrimaryKeyIndex(relation, false);
+    const int first = key_position(RelationGetDescr(relation)) + 1;
     if (!OidIsValid(index) ||
-        !equal(primary_key_columns(RelationGetRelid(table)), list_make2_int(last - 1, last)))
-        raise_missing_key(RelationGetRelationName(table));
+        !equal(primary_key_columns(RelationGetRelid(relation)), list_make2_int(first, first + 1)))
+        raise_missing_key(RelationGetRelationName(relation));
     return index;
 }
 
@@ -42,14 +61,46 @@ List* content_columns(const Query* query) {
     return add_row_key_columns(output_columns(query));
 }
 
+bool column_holds(const FormData_pg_attribute& column, const ColumnDef& wanted) {
+    return !column.attisdropped && column.attgenerated == '\0' &&
+           column.atttypid == wanted.typeName->typeOid && column.atttypmod == wanted.typeName->typemod;
+}
+
+ContentsTable::ContentsTable(const Matview& view, LOCKMODE mode) : Table(view.table, mode) {
+    TupleDesc stored = RelationGetDescr(relation());
+    const int key = key_position(stored);
+    numbers_ = make_array<AttrNumber>(stored->natts);
+    std::iota(numbers_, numbers_ + stored->natts, 1);
+    if (key == stored->natts - row_key_columns)
+        return;
+    std::rotate(numbers_ + key, numbers_ + key + row_key_columns, numbers_ + stored->natts);
+    TupleDesc presented = CreateTemplateTupleDesc(stored->natts);
+    for (int i = 0; i < stored->natts; i++)
+        TupleDescCopyEntry(presented, static_cast<AttrNumber>(i + 1), stored, numbers_[i]);
+    present_as(presented, numbers_);
+}
+
+void add_missing_columns(const Matview& view, const Query* definition) {
+    add_table_columns(view.table, missing_columns(view, definition));
+    add_changelog_columns(view);
+}
+
+bool adding_columns_rewrites(const Matview& view, const Query* definition) {
+    for (const ColumnDef* column : each<ColumnDef>(missing_columns(view, definition))) {
+        if (get_typtype(column->typeName->typeOid) == TYPTYPE_DOMAIN)
+            return true;
+    }
+    return false;
+}
+
 void check_contents_layout(const Matview& view, const Query* definition) {
     List* columns = content_columns(definition);
-    Relation table = table_open(view.table, AccessShareLock);
-    if (table->rd_rel->relkind != RELKIND_RELATION ||
-        !has_columns(RelationGetDescr(table), columns))
+    ContentsTable contents(view, AccessShareLock);
+    Relation table = contents.relation();
+    if (table->rd_rel->relkind != RELKIND_RELATION || !has_columns(contents, columns))
         ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
                 errmsg("cannot change the columns of materialized view \"%s\"", view.name()),
-                errhint("Drop the view and create it with another query."));
+                errhint("To add a column, give the view a new query with rowmatch.alter_matview."));
     if (!RelationIsPermanent(table))
         ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
                 errmsg("materialized view \"%s\" cannot be unlogged", view.name()));
@@ -58,13 +109,13 @@ void check_contents_layout(const Matview& view, const Query* definition) {
                 errmsg("materialized view \"%s\" cannot be a partition or an inheritance child",
                        view.name()),
                 errdetail("It could be written through its parent."));
-    table_close(table, NoLock);
+    contents.close();
 }
 
 void check_primary_key(const Matview& view) {
-    Relation table = table_open(view.table, AccessShareLock);
+    ContentsTable table(view, AccessShareLock);
     primary_index(table);
-    table_close(table, NoLock);
+    table.close();
 }
 
 void widen_row(TupleTableSlot* row, TupleTableSlot* wide) {
@@ -79,22 +130,23 @@ void widen_row(TupleTableSlot* row, TupleTableSlot* wide) {
     }
 }
 
-bool same_values(TupleTableSlot* a, TupleTableSlot* b) {
-    slot_getallattrs(a);
-    slot_getallattrs(b);
-    for (int i = 0; i < a->tts_tupleDescriptor->natts - row_key_columns; i++) {
-        const FormData_pg_attribute* column = TupleDescAttr(a->tts_tupleDescriptor, i);
-        if (a->tts_isnull[i] != b->tts_isnull[i])
-            return false;
-        if (!a->tts_isnull[i] &&
-            !same_image(a->tts_values[i], b->tts_values[i], column->attbyval, column->attlen))
+bool same_values(TupleTableSlot* old_row, TupleTableSlot* row) {
+    slot_getallattrs(old_row);
+    slot_getallattrs(row);
+    const int old_values = old_row->tts_tupleDescriptor->natts - row_key_columns;
+    for (int i = 0; i < row->tts_tupleDescriptor->natts - row_key_columns; i++) {
+        const FormData_pg_attribute* column = TupleDescAttr(row->tts_tupleDescriptor, i);
+        const bool was_null = i >= old_values || old_row->tts_isnull[i];
+        if (was_null != row->tts_isnull[i] ||
+            (!was_null && !same_image(old_row->tts_values[i], row->tts_values[i], column->attbyval,
+                                      column->attlen)))
             return false;
     }
     return true;
 }
 
 ViewReader::ViewReader(const Matview& view)
-    : table_(view.table, AccessShareLock), cursor_(table_, primary_index(table_.relation())) {
+    : table_(view, AccessShareLock), cursor_(table_, primary_index(table_)) {
     ScanKeyInit(&keys_[0], 1, BTEqualStrategyNumber, F_INT8EQ, 0);
     ScanKeyInit(&keys_[1], 2, BTEqualStrategyNumber, F_UUID_EQ, 0);
 }

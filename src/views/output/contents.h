@@ -9,6 +9,27 @@ namespace rowmatch::views {
 // The query's columns and the RowKey's.
 List* content_columns(const Query* query);
 
+bool column_holds(const FormData_pg_attribute& column, const ColumnDef& wanted);
+
+// A column that a new query adds follows the key in the table. Rows are read and written here with
+// the key last all the same.
+class ContentsTable : public Table {
+  public:
+    explicit ContentsTable(const Matview& view, LOCKMODE mode = RowExclusiveLock);
+
+    // A column's number in the table.
+    AttrNumber stored_number(int column) const { return numbers_[column]; }
+
+  private:
+    AttrNumber* numbers_;
+};
+
+// As the view's owner. It locks out the view's readers, if there is any to add.
+void add_missing_columns(const Matview& view, const Query* definition);
+
+// Whether that would move the table's rows.
+bool adding_columns_rewrites(const Matview& view, const Query* definition);
+
 // Raises unless the owner has left the table as it was made: its columns, logged, with no parent.
 void check_contents_layout(const Matview& view, const Query* definition);
 
@@ -19,7 +40,8 @@ void check_primary_key(const Matview& view);
 // It refers to no TOAST table, so it can outlast the transaction.
 void widen_row(TupleTableSlot* row, TupleTableSlot* wide);
 
-bool same_values(TupleTableSlot* a, TupleTableSlot* b);
+// The old row may lack the last values, which then count as NULL.
+bool same_values(TupleTableSlot* old_row, TupleTableSlot* row);
 
 // Use one way of reading on each. A row is valid until the next call.
 class ViewReader {
@@ -36,7 +58,7 @@ class ViewReader {
     IndexCursor& in_key_order();
 
   private:
-    Table table_;
+    ContentsTable table_;
     IndexCursor cursor_;
     ScanKeyData keys_[row_key_columns];
 

@@ -42,6 +42,7 @@ TupleTableSlot* ValueSorter::next() {
 }
 
 void replace_contents_by_value(RefreshContext& refresh, RowBuffer& rows) {
+    add_missing_columns(refresh.view, refresh.view_query.stored);
     const int width = refresh.row_descriptor->natts;
     List* columns = add_column(content_columns(refresh.view_query.stored), "location", INT8OID);
     TupleDesc descriptor = descriptor_of(add_row_key_columns(columns));
@@ -53,7 +54,7 @@ void replace_contents_by_value(RefreshContext& refresh, RowBuffer& rows) {
     };
 
     ValueSorter old_rows(descriptor, width - row_key_columns);
-    Table table(refresh.view.table);
+    ContentsTable table(refresh.view);
     table.for_each([&](TupleTableSlot* row) { add(old_rows, row, int8_value(location_of(row))); });
     ValueSorter new_rows(descriptor, width - row_key_columns);
     rows.for_each([&](TupleTableSlot* row) { add(new_rows, row, {}); });
@@ -61,7 +62,7 @@ void replace_contents_by_value(RefreshContext& refresh, RowBuffer& rows) {
     ViewWriter writer(refresh);
     Sorter inserts(refresh.row_descriptor);
     merge_by_key(old_rows, new_rows, [&](TupleTableSlot* old_row, TupleTableSlot* row) {
-        if (row == nullptr) {
+        if (row == nullptr && refresh.purpose != Purpose::replace) {
             writer.remove(int8_in(old_row, width));
         } else if (old_row == nullptr) {
             TupleTableSlot* keyed = table.new_row();

@@ -73,7 +73,8 @@ void replace_contents(RefreshContext& refresh, Rows& rows, Stays stays) {
     writer.write();
 }
 
-// Makes the view hold the values of `rows`. A row that it has already keeps its old key.
+// Makes the view hold the values of `rows`. A row that it has already keeps its old key. Under a new
+// query, its other rows stay too.
 void replace_contents_by_value(RefreshContext& refresh, RowBuffer& rows);
 
 }  // namespace rowmatch::views

@@ -25,10 +25,11 @@ RefreshContext::RefreshContext(const Matview& matview, const ViewKind& view_kind
       view_query(query_of(view)),
       context_(CurrentMemoryContext) {
     AcquireRewriteLocks(copyObject(view_query.stored), true, false);
-    check_contents_layout(view, view_query.stored);
-    Relation table = table_open(view.table, NoLock);
-    row_descriptor = CreateTupleDescCopy(RelationGetDescr(table));
-    table_close(table, NoLock);
+    if (purpose != Purpose::replace)
+        check_contents_layout(view, view_query.stored);
+    else if (adding_columns_rewrites(view, view_query.stored))
+        add_missing_columns(view, view_query.stored);
+    row_descriptor = descriptor_of(content_columns(view_query.stored));
 
     if (purpose != Purpose::read) {
         state = read_state(view);

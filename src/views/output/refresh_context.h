@@ -28,6 +28,7 @@ enum class Purpose : uint8_t {
     write,
     create,  // the table has no primary key yet
     reset,   // the side tables may hold anything
+    replace,  // the same, and the table may lack columns that a new query has added
 };
 
 struct RefreshContext {

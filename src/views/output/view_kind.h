@@ -42,6 +42,10 @@ class ViewKind {
     // After the options of a populated view have changed. They were `old`.
     virtual void follow_options(RefreshContext&, const ViewOptions& /*old*/) const {}
 
+    // After the view has been given a new query, while its side tables and its capture are still as
+    // the old one needed. That is null if its changes were not captured.
+    virtual void take_over(RefreshContext& refresh, const ViewQuery* old_query) const;
+
     // Computes it as a new view would, whatever its side tables hold, and writes the difference.
     virtual void reset(RefreshContext& refresh) const = 0;
 
@@ -55,6 +59,10 @@ class ViewKind {
 
 // All the SideTables that the view should have.
 List* side_tables_of(const Matview& view, const ViewKind& kind, const ViewQuery& view_query);
+
+// Makes anew each of the kind's own that is not as described, except the log.
+void replace_unfit_side_tables(const Matview& view, const ViewKind& kind,
+                               const ViewQuery& view_query);
 
 // Raises unless they are as described, and only rowmatch has written them.
 void check_storage(const Matview& view, const ViewKind& kind, const ViewQuery& view_query,

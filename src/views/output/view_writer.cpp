@@ -74,9 +74,11 @@ void ViewWriter::write_replacements(Table& table, RecordWriter* changelog) {
 }
 
 void ViewWriter::write() {
+    if (refresh_.purpose == Purpose::replace)
+        add_missing_columns(refresh_.view, refresh_.view_query.stored);
     if (inserts_->count() > 0 || replacements_.count() > 0) {
         const Matview& view = refresh_.view;
-        Table table(view.table);
+        ContentsTable table(view);
         RecordWriter* changelog = RecordWriter::for_consumers(view);
         write_replacements(table, changelog);
         table.insert_all(*inserts_);

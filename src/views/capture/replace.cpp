@@ -1,0 +1,62 @@
+#include "views/capture/replace.h"
+
+#include "views/capture/buffer.h"
+#include "views/capture/change_log.h"
+#include "views/capture/trigger.h"
+
+namespace rowmatch::views {
+namespace {
+
+bool has_same_tables(const ViewQuery& a, const ViewQuery& b) {
+    bool same = list_length(a.branches) == list_length(b.branches);
+    for (int i = 0; same && i < list_length(a.branches); i++)
+        same = a.branch(i).table == b.branch(i).table &&
+               a.branch(i).with_children == b.branch(i).with_children;
+    return same;
+}
+
+bool logs_alike(const BranchLayout& a, const BranchLayout& b) {
+    bool alike = list_length(a.sources) == list_length(b.sources) && a.width() == b.width();
+    for (int i = 0; alike && i < list_length(a.sources); i++)
+        alike = list_nth_node(Var, a.sources, i)->varattno ==
+                list_nth_node(Var, b.sources, i)->varattno;
+    return alike && (a.range == nullptr || (a.range->descending == b.range->descending &&
+                                            a.range->nulls_first == b.range->nulls_first &&
+                                            a.range->collation == b.range->collation));
+}
+
+}  // namespace
+
+bool is_captured_alike(const Matview& view, const ViewQuery* old_query,
+                       const ViewQuery* new_query) {
+    if (old_query == nullptr || new_query == nullptr)
+        return old_query == new_query;
+    bool alike = has_same_tables(*old_query, *new_query);
+    for (int i = 0; alike && i < list_length(new_query->branches); i++)
+        alike = logs_alike(branch_layout(view, *old_query, i), branch_layout(view, *new_query, i));
+    return alike;
+}
+
+void keep_writers_out(const ViewQuery& view_query) {
+    for (const Branch* branch : each<Branch>(view_query.branches))
+        LockRelationOid(branch->table, ShareRowExclusiveLock);
+}
+
+void replace_capture(const Matview& view, const ViewQuery* old_query, const ViewQuery* new_query) {
+    for (const ViewQuery* view_query : {old_query, new_query}) {
+        if (view_query != nullptr)
+            keep_writers_out(*view_query);
+    }
+    flush_changes();
+    // Dropping a trigger locks out its table's readers too.
+    if (old_query != nullptr && (new_query == nullptr || !has_same_tables(*old_query, *new_query)))
+        drop_capture_triggers(view.id);
+    if (new_query == nullptr) {
+        drop_object(RelationRelationId, find_side_relation(view, "log"));
+        return;
+    }
+    replace_side_table(view, log_table(view, *new_query));
+    create_capture_triggers(view, *new_query);
+}
+
+}  // namespace rowmatch::views

@@ -1,0 +1,133 @@
+#include "views/lifecycle/streams.h"
+
+#include "views/access/role.h"
+#include "views/capture/change_log.h"
+#include "views/capture/trigger.h"
+#include "views/catalog/extension.h"
+
+extern "C" {
+#include "access/sysattr.h"
+#include "catalog/partition.h"
+#include "catalog/pg_inherits.h"
+}
+
+namespace rowmatch::views {
+namespace {
+
+void check_declarable(Oid table) {
+    HeapTuple tuple = SearchSysCache1(RELOID, ObjectIdGetDatum(table));
+    if (!HeapTupleIsValid(tuple))
+        ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
+                errmsg("relation with OID %u does not exist", table));
+    const FormData_pg_class form = *reinterpret_cast<Form_pg_class>(GETSTRUCT(tuple));
+    ReleaseSysCache(tuple);
+
+    const char* name = NameStr(form.relname);
+    if (!has_privs_of_role(GetUserId(), form.relowner))
+        aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_TABLE, name);
+    if (form.relkind != RELKIND_RELATION && form.relkind != RELKIND_PARTITIONED_TABLE)
+        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE), errmsg("\"%s\" is not a table", name));
+    if (find_matview(table) != nullptr)
+        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+                errmsg("cannot declare the stream kind of materialized view \"%s\"", name),
+                errdetail("A view's kind follows from what it emits."));
+}
+
+void check_readers(Oid table, StreamKind kind) {
+    for (const Matview* view : each<Matview>(views_reading(table))) {
+        if (table_kind(view->table) == StreamKind::append_only && kind != StreamKind::append_only)
+            ereport(
+                ERROR, errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
+                errmsg("cannot change the stream kind of table \"%s\"", get_rel_name(table)),
+                errdetail("Materialized view \"%s\" needs it to be append-only.", view->name()));
+    }
+}
+
+// An update that moves a row to another partition is a delete and an insert.
+bool is_partition_key(Oid table, const char* column) {
+    bool found = false;
+    const List* tables = find_all_inheritors(table, AccessShareLock, nullptr);
+    for (int i = 0; i < list_length(tables) && !found; i++) {
+        Relation relation = table_open(list_nth_oid(tables, i), NoLock);
+        const int number = get_attnum(RelationGetRelid(relation), column);
+        found = has_partition_attrs(
+            relation, bms_make_singleton(number - FirstLowInvalidHeapAttributeNumber), nullptr);
+        table_close(relation, NoLock);
+    }
+    return found;
+}
+
+void check_mutable_columns(Oid table, StreamKind kind, const List* columns) {
+    if (columns != NIL && kind != StreamKind::append_only)
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("argument \"mutable\" is only for an append_only stream"));
+    for (const char* column : each<char>(columns)) {
+        if (get_attnum(table, column) <= 0)
+            ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+                    errmsg("column \"%s\" of relation \"%s\" does not exist", column,
+                           get_rel_name(table)));
+        if (is_partition_key(table, column))
+            ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                    errmsg("column \"%s\" cannot be mutable, since table \"%s\" is partitioned by it",
+                           column, get_rel_name(table)));
+    }
+}
+
+void write_declaration(Oid table, StreamKind kind, List* mutable_columns) {
+    as_role(extension_owner(), [&] {
+        create_trigger(table, "rowmatch_stream", extension_function("_stream"),
+                       lcons(pstrdup(name_of(kind)), list_copy(mutable_columns)),
+                       TRIGGER_TYPE_ROW | TRIGGER_TYPE_BEFORE | TRIGGER_TYPE_UPDATE);
+    });
+}
+
+}  // namespace
+
+void declare_stream(Oid table, StreamKind kind, List* mutable_columns) {
+    check_declarable(table);  // so that a stranger cannot queue for the lock
+    LockRelationOid(table, ShareRowExclusiveLock);
+    check_declarable(table);
+    check_mutable_columns(table, kind, mutable_columns);
+    const Declaration old = declaration_of(table);
+    if (old.kind == kind && old.mutable_columns == NIL && mutable_columns == NIL)
+        return;
+    check_readers(table, kind);
+    if (kind != StreamKind::retract)
+        write_declaration(table, kind, mutable_columns);
+    else
+        drop_object(TriggerRelationId, old.trigger);
+    for (const Matview* view : each<Matview>(mutable_columns != NIL ? views_reading(table) : NIL))
+        check_reads_no_mutable_column(*view);
+}
+
+void follow_renamed_column(Oid table, const char* old_name, const char* new_name) {
+    const Declaration declaration = declaration_of(table);
+    if (!declaration.is_mutable(old_name))
+        return;
+    List* columns = NIL;
+    for (const char* column : each<char>(declaration.mutable_columns))
+        columns = lappend(columns, pstrdup(strcmp(column, old_name) == 0 ? new_name : column));
+    write_declaration(table, declaration.kind, columns);
+}
+
+void check_reads_no_mutable_column(const Matview& view) {
+    if (view.options().kind != Kind::final)
+        return;
+    const ViewQuery& view_query = query_of(view);
+    for (int number = 0; number < list_length(view_query.branches); number++) {
+        const Oid table = view_query.branch(number).table;
+        const Declaration declaration = declaration_of(table);
+        for (const Var* column : each<Var>(branch_layout(view, view_query, number).sources)) {
+            const char* name = get_attname(table, column->varattno, false);
+            if (declaration.is_mutable(name))
+                ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+                        errmsg("materialized view \"%s\" cannot read mutable column \"%s\" of table "
+                               "\"%s\"",
+                               view.name(), name, get_rel_name(table)),
+                        errdetail("A view that emits final matches sees a row only as it was "
+                                  "inserted. It reads the primary key too, to order ties."));
+        }
+    }
+}
+
+}  // namespace rowmatch::views

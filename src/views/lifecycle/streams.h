@@ -1,0 +1,18 @@
+// Declares what can happen to a table's rows (catalog/stream_kind.h).
+#pragma once
+
+#include "views/catalog/matview.h"
+#include "views/catalog/stream_kind.h"
+
+namespace rowmatch::views {
+
+// As the table's owner. The columns are a List of C strings.
+void declare_stream(Oid table, StreamKind kind, List* mutable_columns);
+
+// After a column has been renamed, since a declaration holds names.
+void follow_renamed_column(Oid table, const char* old_name, const char* new_name);
+
+// Raises if the view copies a column that may be updated afterwards.
+void check_reads_no_mutable_column(const Matview& view);
+
+}  // namespace rowmatch::views
