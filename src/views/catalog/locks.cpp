@@ -52,6 +52,13 @@ void unlock_rebuild(Oid table) {
     unlock(table, rebuild, true);
 }
 
+// Trying the lock could make a rebuild fail that starts just then.
+bool is_rebuild_running(const Matview& view) {
+    LOCKTAG tag;
+    SET_LOCKTAG_OBJECT(tag, MyDatabaseId, RelationRelationId, view.table, rebuild);
+    return LockWaiterCount(&tag) > 0;  // which counts holders too
+}
+
 bool try_lock_trimming(const Matview& view) {
     return try_lock(view.table, trimming, false);
 }

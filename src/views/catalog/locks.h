@@ -17,6 +17,7 @@ void lock_changes(Oid table);
 // unlock_rebuild. Raises if one is running.
 void lock_rebuild(const Matview& view, bool for_session);
 void unlock_rebuild(Oid table);
+bool is_rebuild_running(const Matview& view);
 
 // False if another transaction is trimming the changelog.
 bool try_lock_trimming(const Matview& view);

@@ -31,7 +31,9 @@ bool column_fits(TupleDesc stored, AttrNumber number, const ColumnDef& wanted) {
     if (number == InvalidAttrNumber)
         return false;
     const FormData_pg_attribute* column = TupleDescAttr(stored, number - 1);
-    return column->atttypid == wanted.typeName->typeOid && column->attgenerated == '\0' &&
+    const Oid type = wanted.typeName->typeOid;
+    return (column->atttypid == type || getBaseType(column->atttypid) == type) &&
+           column->attgenerated == '\0' &&
            (column->atttypmod < 0 || column->atttypmod == wanted.typeName->typemod);
 }
 

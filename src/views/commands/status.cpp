@@ -2,6 +2,7 @@
 // one that is gone, damaged, or not the caller's business.
 #include "views/access/attempt.h"
 #include "views/capture/change_log.h"
+#include "views/catalog/locks.h"
 #include "views/catalog/stream_kind.h"
 #include "views/commands/arguments.h"
 #include "views/final/watermark_state.h"
@@ -12,6 +13,7 @@
 #include "views/updates/rebuild/progress.h"
 
 extern "C" {
+#include "access/xlog.h"
 #include "catalog/pg_authid.h"
 #include "utils/timestamp.h"
 }
@@ -81,6 +83,9 @@ const char* error_text(const Matview& view, const ViewState& state, const ErrorD
     if (damage != nullptr)
         return psprintf("%s: %s %s", damage->message, damage->detail ? damage->detail : "",
                         damage->hint ? damage->hint : "");
+    if (state.rebuilding && !RecoveryInProgress() && !is_rebuild_running(view))
+        return "its rebuild was interrupted, and it is not refreshed until rowmatch.rebuild or "
+               "rowmatch.abandon_rebuild is called";
     if (state.error_code == nullptr || !is_watched(view))
         return nullptr;
     return is_owned(view) ? state.error_message : psprintf("SQLSTATE %s", state.error_code);
@@ -115,9 +120,25 @@ void return_options(FunctionCallInfo fcinfo, const Matview& view) {
                         bool_value(options.background), bool_value(options.paused)});
 }
 
-std::optional<bool> is_stale(const Matview& view) {
+std::optional<bool> is_stale_itself(const Matview& view) {
     std::optional<bool> stale;
     as_owner(view, [&] { stale = kind_of(view).is_stale(view, query_of(view), read_state(view)); });
+    return stale;
+}
+
+// A refresh begins with the views beneath, but for those of other roles.
+std::optional<bool> is_stale(const Matview& view) {
+    std::optional<bool> stale = is_stale_itself(view);
+    const List* beneath = stale == false ? relations_beneath(stored_definition(view)) : NIL;
+    for (int i = 0; i < list_length(beneath) && stale != true; i++) {
+        const Matview* source = find_matview(list_nth_oid(beneath, i));
+        if (source == nullptr ||
+            !(is_owned(*source) || has_privs_of_role(view.owner, source->owner)))
+            continue;
+        if (const std::optional<bool> source_is_stale = is_stale_itself(*source);
+            source_is_stale != false)
+            stale = source_is_stale;
+    }
     return stale;
 }
 

@@ -85,7 +85,7 @@ Oid create_matview(RangeVar* name, ViewOptions options, bool populate) {
                 errmsg("materialized views cannot be temporary"));
 
     const Query* query = analyze_definition(options.query);
-    const Oid table = define_table(name, content_columns(query));
+    const Oid table = define_table(name, nullable_content_columns(query));
     Matview& view = *make<Matview>(Matview{0, table, GetUserId()});
     const Query* definition = define(view, query, options);
     view.id = next_matview_id();

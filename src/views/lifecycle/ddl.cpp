@@ -1,11 +1,14 @@
 #include "views/lifecycle/ddl.h"
 
+#include "views/access/attempt.h"
 #include "views/catalog/extension.h"
 #include "views/catalog/format_1.h"
 #include "views/final/final_view.h"
+#include "views/lifecycle/column_changes.h"
 #include "views/lifecycle/dependencies.h"
 #include "views/lifecycle/migrate.h"
 #include "views/lifecycle/streams.h"
+#include "views/output/consumers.h"
 
 extern "C" {
 #include "catalog/namespace.h"
@@ -109,6 +112,32 @@ void make_triggers_fire_always(Oid table, bool in_partitions) {
     }
 }
 
+void prepare_command(const RangeVar* target, const AlterTableCmd& command) {
+    if (command.subtype == AT_AttachPartition)
+        prepare_to_attach(
+            RangeVarGetRelid(target, NoLock, true),
+            RangeVarGetRelid(castNode(PartitionCmd, command.def)->name, NoLock, true));
+    else
+        check_column_change(target, command);
+}
+
+// The table is empty if a restore of its rows is about to follow.
+void warn_if_unguarded(const Matview* view) {
+    if (view == nullptr || view->is_format_1 || find_guard(*view) != nullptr)
+        return;
+    bool has_consumers = false;
+    with_latest_snapshot([&] {
+        attempt([&] { has_consumers = has_rows(view->table) && read_consumers(*view) != NIL; });
+    });
+    if (has_consumers)
+        ereport(WARNING,
+                errmsg("consumers will not hear of direct changes to materialized view \"%s\"",
+                       view->name()),
+                errdetail("After such a change, their records no longer add up to the view."),
+                errhint("If you make one, refresh the view, and then have each consumer "
+                        "unsubscribe and subscribe again."));
+}
+
 void follow_command(const RangeVar* target, const AlterTableCmd& command) {
     if (command.subtype == AT_AttachPartition) {
         const Oid partition =
@@ -122,6 +151,9 @@ void follow_command(const RangeVar* target, const AlterTableCmd& command) {
         if (const Oid table = RangeVarGetRelid(target, AccessShareLock, true))
             make_triggers_fire_always(table, target->inh);
         format_1::dump_records_if_any();
+    } else if (command.subtype == AT_DisableTrig || command.subtype == AT_DisableTrigAll ||
+               command.subtype == AT_DisableTrigUser) {
+        warn_if_unguarded(matview_named(target));
     }
 }
 
@@ -129,7 +161,10 @@ void follow_command(const RangeVar* target, const AlterTableCmd& command) {
 
 void before_table_command(Node* statement) {
     if (IsA(statement, AlterTableStmt)) {
-        tie_if_owned(matview_named(castNode(AlterTableStmt, statement)->relation));
+        const auto* alter = castNode(AlterTableStmt, statement);
+        tie_if_owned(matview_named(alter->relation));
+        for (const AlterTableCmd* command : each<AlterTableCmd>(alter->cmds))
+            prepare_command(alter->relation, *command);
     } else if (IsA(statement, DropStmt)) {
         for (List* name : each<List>(castNode(DropStmt, statement)->objects))
             tie_if_owned(matview_named(makeRangeVarFromNameList(name)));
@@ -144,7 +179,8 @@ void after_alter_table(Node* statement) {
         const auto* alter = castNode(AlterTableStmt, statement);
         for (const AlterTableCmd* command : each<AlterTableCmd>(alter->cmds))
             follow_command(alter->relation, *command);
-    } else if (IsA(statement, RenameStmt) && castNode(RenameStmt, statement)->renameType == OBJECT_COLUMN) {
+    } else if (IsA(statement, RenameStmt) &&
+               castNode(RenameStmt, statement)->renameType == OBJECT_COLUMN) {
         const auto* rename = castNode(RenameStmt, statement);
         if (const Oid table = RangeVarGetRelid(rename->relation, AccessShareLock, true))
             follow_renamed_column(table, rename->subname, rename->newname);

@@ -7,6 +7,7 @@
 #include "views/lifecycle/dependencies.h"
 #include "views/lifecycle/kinds.h"
 #include "views/query/conversion.h"
+#include "views/query/unused_columns.h"
 
 extern "C" {
 #include "catalog/objectaddress.h"
@@ -22,7 +23,8 @@ namespace rowmatch::views {
 namespace {
 
 constexpr const char* keep_columns_hint =
-    "A new query must keep each column of the view, with its name and type. To remove or retype one, "
+    "A new query must keep each column of the view, with its name and type. To remove or retype "
+    "one, "
     "drop the view and create it again.";
 
 TargetEntry* take_output(List** outputs, const char* name) {
@@ -55,17 +57,19 @@ List* outputs_in_table_order(const Matview& view, const Query* query) {
             output = take_output(&left, given);
         if (output == nullptr)
             ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
-                    errmsg("cannot drop column \"%s\" from materialized view \"%s\"", name, view.name()),
+                    errmsg("cannot drop column \"%s\" from materialized view \"%s\"", name,
+                           view.name()),
                     errhint("%s", keep_columns_hint));
         const auto* now = list_nth_node(ColumnDef, wanted, output->resno - 1);
         if (!column_holds(*column, *now) || column->attcollation != now->collOid)
-            ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
-                    errmsg("cannot change the type of column \"%s\" of materialized view \"%s\"", name,
-                           view.name()),
-                    errdetail("It is %s, and the query gives %s or another collation.",
-                              format_type_with_typemod(column->atttypid, column->atttypmod),
-                              format_type_with_typemod(now->typeName->typeOid, now->typeName->typemod)),
-                    errhint("%s", keep_columns_hint));
+            ereport(
+                ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
+                errmsg("cannot change the type of column \"%s\" of materialized view \"%s\"", name,
+                       view.name()),
+                errdetail("It is %s, and the query gives %s or another collation.",
+                          format_type_with_typemod(column->atttypid, column->atttypmod),
+                          format_type_with_typemod(now->typeName->typeOid, now->typeName->typemod)),
+                errhint("%s", keep_columns_hint));
         ordered = lappend(ordered, output);
     }
     table.close();
@@ -81,9 +85,10 @@ const Query* select_outputs(Query* query, const List* outputs) {
     for (TargetEntry* output : each<TargetEntry>(outputs)) {
         const auto number = static_cast<AttrNumber>(list_length(outer->targetList) + 1);
         in_order &= output->resno == number;
-        outer->targetList = lappend(
-            outer->targetList, makeTargetEntry(reinterpret_cast<Expr*>(makeVarFromTargetEntry(1, output)),
-                                               number, output->resname, false));
+        outer->targetList =
+            lappend(outer->targetList,
+                    makeTargetEntry(reinterpret_cast<Expr*>(makeVarFromTargetEntry(1, output)),
+                                    number, output->resname, false));
     }
     if (in_order)
         return query;
@@ -119,6 +124,17 @@ void store_definition(Oid stored, const Query* definition) {
     CommandCounterIncrement();
 }
 
+// As CREATE VIEW does, and so a restore would.
+void check_collations(const Query* query) {
+    for (const ColumnDef* column : each<ColumnDef>(output_columns(query))) {
+        if (type_is_collatable(column->typeName->typeOid) && !OidIsValid(column->collOid))
+            ereport(ERROR, errcode(ERRCODE_INDETERMINATE_COLLATION),
+                    errmsg("could not determine which collation to use for view column \"%s\"",
+                           column->colname),
+                    errhint("Use the COLLATE clause to set the collation explicitly."));
+    }
+}
+
 // With every name qualified, whatever the caller's search_path.
 const char* text_of(const Query* query) {
     const char* text = nullptr;
@@ -141,16 +157,18 @@ Query* analyze_definition(const char* sql) {
                 errmsg("materialized views must not use temporary tables or views"));
     if (!converts_upserts(query))
         refuse_upsert_input(query);
+    blank_unused_columns(query);
     return query;
 }
 
 const Query* define(const Matview& view, const Query* query, ViewOptions& options) {
+    check_collations(query);
     const ViewQuery& view_query = *analyze_view_query(query);
     options.settings = settings_to_fix();
     const Query* definition = nullptr;
     // It is the owner's privileges that count, whoever of its members is asking.
     as_role(view.owner, [&] {
-        apply_settings(options.settings);
+        apply_settings(view, options.settings);
         if (options.kind != Kind::final)
             options.kind =
                 incremental_obstacle(view_query) == nullptr ? Kind::updates : Kind::recomputed;
@@ -192,8 +210,8 @@ int64 digest_of_names(const Matview& view) {
     const Oid definition = find_side_relation(view, "definition");
     uint64 sum = 0;
     Digest digest;
-    for (const auto* on : each<FormData_pg_depend>(
-             dependencies_of(RewriteRelationId, get_rewrite_oid(definition, ViewSelectRuleName, true)))) {
+    for (const auto* on : each<FormData_pg_depend>(dependencies_of(
+             RewriteRelationId, get_rewrite_oid(definition, ViewSelectRuleName, true)))) {
         const ObjectAddress object{on->refclassid, on->refobjid, on->refobjsubid};
         const char* name = on->refobjid != definition ? getObjectIdentity(&object, true) : nullptr;
         if (name != nullptr) {

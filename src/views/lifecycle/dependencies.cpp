@@ -1,12 +1,18 @@
 #include "views/lifecycle/dependencies.h"
 
+#include <string_view>
+
 #include "views/access/trees.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
 
 extern "C" {
+#include "catalog/namespace.h"
+#include "catalog/pg_namespace.h"
 #include "catalog/pg_proc.h"
+#include "catalog/pg_rewrite.h"
 #include "commands/tablecmds.h"
+#include "rewrite/rewriteSupport.h"
 }
 
 namespace rowmatch::views {
@@ -15,6 +21,41 @@ namespace {
 // Whoever owns it.
 Oid relation_named(int32 id, const char* name) {
     return get_relname_relid(side_relation_name(id, name), state_schema());
+}
+
+// InvalidOid unless the definition uses a function or a type in a temporary schema.
+Oid temporary_schema_of(Oid definition) {
+    const Oid rule = get_rewrite_oid(definition, ViewSelectRuleName, true);
+    for (const auto* on : each<FormData_pg_depend>(dependencies_of(RewriteRelationId, rule))) {
+        const ObjectAddress object{on->refclassid, on->refobjid, 0};
+        const Oid schema =
+            is_objectclass_supported(object.classId) ? get_object_namespace(&object) : InvalidOid;
+        if (OidIsValid(schema) && isAnyTempNamespace(schema))
+            return schema;
+    }
+    return InvalidOid;
+}
+
+// The end of a session takes such a definition along, and fires no event trigger.
+void tie_to_temporary_schema(const Matview& view, Oid definition, const List* sources) {
+    const Oid schema = temporary_schema_of(definition);
+    const auto tie = [&](Oid catalog, Oid object) {
+        if (deleteDependencyRecordsForClass(catalog, object, NamespaceRelationId, DEPENDENCY_AUTO) >
+            0)
+            CommandCounterIncrement();
+        if (OidIsValid(schema) && OidIsValid(object))
+            depend(catalog, object, NamespaceRelationId, schema, DEPENDENCY_AUTO);
+    };
+    tie(RelationRelationId, view.table);
+    tie(RelationRelationId, find_side_relation(view, "log"));
+    const char* prefix = psprintf("rowmatch_%d_", view.id);
+    for (int i = 0; i < list_length(sources); i++) {
+        for (const StoredTrigger* trigger :
+             each<StoredTrigger>(triggers_on(list_nth_oid(sources, i)))) {
+            if (!trigger->is_clone && std::string_view(trigger->name).starts_with(prefix))
+                tie(TriggerRelationId, trigger->oid);
+        }
+    }
 }
 
 }  // namespace
@@ -47,6 +88,7 @@ void tie_together(const Matview& view) {
     for (int i = 0; i < list_length(sources); i++)
         depend(RelationRelationId, view.table, RelationRelationId, list_nth_oid(sources, i),
                DEPENDENCY_NORMAL);
+    tie_to_temporary_schema(view, definition, sources);
 }
 
 // Only a tie shows that the relations were the old owner's, and not planted by a third role.

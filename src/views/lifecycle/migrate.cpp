@@ -13,11 +13,13 @@
 #include "views/catalog/locks.h"
 #include "views/lifecycle/definition.h"
 #include "views/lifecycle/storage.h"
+#include "views/query/unused_columns.h"
 
 extern "C" {
 #include "catalog/pg_extension.h"
 #include "commands/extension.h"
 #include "commands/view.h"
+#include "utils/ruleutils.h"
 }
 
 namespace rowmatch::views {
@@ -104,6 +106,35 @@ void move_relations(const Matview& old, const List* tables) {
     format_1::delete_record(old.id);
 }
 
+// The format kept the domain of a column that can be NULL.
+void drop_domains(Oid table, const List* columns) {
+    AttrNumber number = 0;
+    for (const ColumnDef* column : each<ColumnDef>(columns)) {
+        const TypeName* wanted = column->typeName;
+        const Oid type = get_atttype(table, ++number);
+        if (!OidIsValid(type) || type == wanted->typeOid || getBaseType(type) != wanted->typeOid)
+            continue;
+        alter(
+            table,
+            psprintf("ALTER %s TYPE %s%s%s", quote_identifier(get_attname(table, number, false)),
+                     format_type_with_typemod(wanted->typeOid, wanted->typemod),
+                     OidIsValid(column->collOid) ? " COLLATE " : "",
+                     OidIsValid(column->collOid) ? generate_collation_name(column->collOid) : ""));
+    }
+}
+
+void drop_domains_of_contents(const Matview& view, const Query* definition) {
+    if (const ErrorData* error =
+            attempt([&] { drop_domains(view.table, nullable_content_columns(definition)); }))
+        ereport(WARNING,
+                errmsg("materialized view \"%s\" has a column that can be NULL, of a domain that "
+                       "forbids it",
+                       view.name()),
+                errdetail("A dump may fail to restore its rows. Changing the type failed: %s.",
+                          error->message),
+                errhint("Give the column the domain's base type, with ALTER TABLE."));
+}
+
 // Today's descriptions only add tables, and columns at the end.
 void complete_table(const Matview& view, const SideTable& wanted, const SideTable* old) {
     const Oid moved = find_side_relation(view, wanted.name);
@@ -112,14 +143,15 @@ void complete_table(const Matview& view, const SideTable& wanted, const SideTabl
     if (old == nullptr || !OidIsValid(moved))
         return;
     add_table_columns(moved, list_copy_tail(wanted.columns, list_length(old->columns)));
+    drop_domains(moved, wanted.columns);
     protect_side_table(moved, wanted);
 }
 
 // Whether nothing that the query's text names has been renamed, as far as that shows.
-bool still_reads(const ViewOptions& options) {
+bool still_reads(const Matview& view, const ViewOptions& options) {
     return attempt([&] {
                with_settings([&] {
-                   apply_settings(options.settings);
+                   apply_settings(view, options.settings);
                    set_setting("client_min_messages", "error");
                    analyze_definition(options.query);
                });
@@ -144,13 +176,16 @@ Matview& migrate(const Matview& old) {
     as_role(view.owner, [&] {
         // query_of has spelt out a final view's layout.
         const Oid definition = find_side_relation(view, "definition");
-        if (options.kind == Kind::final)
-            StoreViewQuery(definition, copyObject(view_query.stored), true);
+        Query* query = copyObject(view_query.stored);
+        if (options.kind != Kind::final)
+            blank_unused_columns(query);
+        StoreViewQuery(definition, query, true);
         revoke_from_others(definition);
         CommandCounterIncrement();
-        options.names_digest = still_reads(options) ? digest_of_names(view) : 0;
+        options.names_digest = still_reads(view, options) ? digest_of_names(view) : 0;
         write_options(view, options);
 
+        drop_domains_of_contents(view, query);
         for (const SideTable* table : each<SideTable>(side_tables_of(view, kind, view_query)))
             complete_table(view, *table, table_named(old_tables, table->name));
         save_state(view, state);

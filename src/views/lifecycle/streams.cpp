@@ -67,15 +67,45 @@ void check_mutable_columns(Oid table, StreamKind kind, const List* columns) {
                     errmsg("column \"%s\" of relation \"%s\" does not exist", column,
                            get_rel_name(table)));
         if (is_partition_key(table, column))
-            ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-                    errmsg("column \"%s\" cannot be mutable, since table \"%s\" is partitioned by it",
-                           column, get_rel_name(table)));
+            ereport(
+                ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("column \"%s\" cannot be mutable, since table \"%s\" is partitioned by it",
+                       column, get_rel_name(table)));
+    }
+}
+
+constexpr const char* trigger_name = "rowmatch_stream";
+
+// Null if the table has none, or only its parent's.
+const char* own_trigger_name(Oid table) {
+    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(table))) {
+        if (trigger->function == extension_function("_stream") && !trigger->is_clone)
+            return trigger->name;
+    }
+    return nullptr;
+}
+
+// A partition keeps a declaration of its own, for when it is detached.
+void make_way_for_parents_trigger(const List* partitions) {
+    for (int i = 0; i < list_length(partitions); i++) {
+        const Oid table = list_nth_oid(partitions, i);
+        const char* name = get_rel_relkind(table) != '\0' ? own_trigger_name(table) : nullptr;
+        if (name == nullptr || strcmp(name, trigger_name) != 0)
+            continue;
+        as_role(extension_owner(), [&] {
+            run_statement(psprintf("ALTER TRIGGER %s ON %s RENAME TO %s_%u", name,
+                                   qualified_name(table), name, table));
+        });
     }
 }
 
 void write_declaration(Oid table, StreamKind kind, List* mutable_columns) {
+    if (get_rel_relkind(table) == RELKIND_PARTITIONED_TABLE)
+        make_way_for_parents_trigger(
+            list_delete_first(find_all_inheritors(table, ShareRowExclusiveLock, nullptr)));
+    const char* name = own_trigger_name(table);
     as_role(extension_owner(), [&] {
-        create_trigger(table, "rowmatch_stream", extension_function("_stream"),
+        create_trigger(table, name != nullptr ? name : trigger_name, extension_function("_stream"),
                        lcons(pstrdup(name_of(kind)), list_copy(mutable_columns)),
                        TRIGGER_TYPE_ROW | TRIGGER_TYPE_BEFORE | TRIGGER_TYPE_UPDATE);
     });
@@ -100,6 +130,16 @@ void declare_stream(Oid table, StreamKind kind, List* mutable_columns) {
         check_reads_no_mutable_column(*view);
 }
 
+void prepare_to_attach(Oid parent, Oid partition) {
+    const auto is_owned = [](Oid table) {
+        return OidIsValid(owner_of(table)) && has_privs_of_role(GetUserId(), owner_of(table));
+    };
+    if (is_owned(parent) && is_owned(partition) &&
+        get_rel_relkind(parent) == RELKIND_PARTITIONED_TABLE &&
+        OidIsValid(declaration_of(parent).trigger))
+        make_way_for_parents_trigger(find_all_inheritors(partition, NoLock, nullptr));
+}
+
 void follow_renamed_column(Oid table, const char* old_name, const char* new_name) {
     const Declaration declaration = declaration_of(table);
     if (!declaration.is_mutable(old_name))
@@ -120,12 +160,13 @@ void check_reads_no_mutable_column(const Matview& view) {
         for (const Var* column : each<Var>(branch_layout(view, view_query, number).sources)) {
             const char* name = get_attname(table, column->varattno, false);
             if (declaration.is_mutable(name))
-                ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-                        errmsg("materialized view \"%s\" cannot read mutable column \"%s\" of table "
-                               "\"%s\"",
-                               view.name(), name, get_rel_name(table)),
-                        errdetail("A view that emits final matches sees a row only as it was "
-                                  "inserted. It reads the primary key too, to order ties."));
+                ereport(
+                    ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+                    errmsg("materialized view \"%s\" cannot read mutable column \"%s\" of table "
+                           "\"%s\"",
+                           view.name(), name, get_rel_name(table)),
+                    errdetail("A view that emits final matches sees a row only as it was "
+                              "inserted. It reads the primary key too, to order ties."));
         }
     }
 }

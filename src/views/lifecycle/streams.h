@@ -9,6 +9,10 @@ namespace rowmatch::views {
 // As the table's owner. The columns are a List of C strings.
 void declare_stream(Oid table, StreamKind kind, List* mutable_columns);
 
+// Before ATTACH PARTITION, which fails if both tables have a trigger of one name. Either may be
+// InvalidOid.
+void prepare_to_attach(Oid parent, Oid partition);
+
 // After a column has been renamed, since a declaration holds names.
 void follow_renamed_column(Oid table, const char* old_name, const char* new_name);
 

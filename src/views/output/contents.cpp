@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "pg/lower/marker_calls.h"
+#include "views/access/trees.h"
 #include "views/output/changelog.h"
 
 extern "C" {
@@ -16,8 +18,9 @@ bool has_columns(const ContentsTable& table, List* columns) {
     if (table.descriptor()->natts != list_length(columns))
         return false;
     for (int i = 0; i < list_length(columns); i++) {
-        if (!column_holds(*TupleDescAttr(RelationGetDescr(table.relation()), table.stored_number(i) - 1),
-                          *list_nth_node(ColumnDef, columns, i)))
+        if (!column_holds(
+                *TupleDescAttr(RelationGetDescr(table.relation()), table.stored_number(i) - 1),
+                *list_nth_node(ColumnDef, columns, i)))
             return false;
     }
     return true;
@@ -32,11 +35,30 @@ int key_position(TupleDesc stored) {
     return stored->natts - row_key_columns;
 }
 
+void allow_null(ColumnDef* column) {
+    const Oid type = column->typeName->typeOid;
+    if (get_typtype(type) == TYPTYPE_DOMAIN &&
+        exprType(make_nullable(as_node(makeNullConst(type, -1, column->collOid)))) != type)
+        drop_domain(column);
+}
+
+// Whether a table's column can be NULL in the result though it is not in the table.
+bool pads_with_nulls(const Query* query) {
+    return find_node(as_node(const_cast<Query*>(query)), [](Node* node, int) {
+        return (IsA(node, JoinExpr) && castNode(JoinExpr, node)->jointype != JOIN_INNER) ||
+               (IsA(node, Query) && castNode(Query, node)->groupingSets != NIL) ||
+               (IsA(node, RangeTblEntry) && castNode(RangeTblEntry, node)->relkind == RELKIND_VIEW);
+    });
+}
+
 List* missing_columns(const Matview& view, const Query* definition) {
     Relation table = table_open(view.table, AccessShareLock);
     const int present = RelationGetDescr(table)->natts - row_key_columns;
     table_close(table, NoLock);
-    return list_copy_tail(output_columns(definition), present);
+    List* columns = list_copy_tail(output_columns(definition), present);
+    for (ColumnDef* column : each<ColumnDef>(columns))
+        allow_null(column);
+    return columns;
 }
 
 [[noreturn]] void raise_missing_key(const char* view) {
@@ -61,9 +83,30 @@ List* content_columns(const Query* query) {
     return add_row_key_columns(output_columns(query));
 }
 
+List* nullable_content_columns(const Query* query) {
+    List* columns = output_columns(query);
+    const bool is_padded = pads_with_nulls(query);
+    for (int i = 0; i < list_length(columns); i++) {
+        if (is_padded || !OidIsValid(list_nth_node(TargetEntry, query->targetList, i)->resorigtbl))
+            allow_null(list_nth_node(ColumnDef, columns, i));
+    }
+    return add_row_key_columns(columns);
+}
+
+void drop_domain(ColumnDef* column) {
+    TypeName* type = column->typeName;
+    type->typeOid = getBaseTypeAndTypmod(type->typeOid, &type->typemod);
+}
+
 bool column_holds(const FormData_pg_attribute& column, const ColumnDef& wanted) {
+    const auto base_of = [](std::pair<Oid, int32> type) {
+        type.first = getBaseTypeAndTypmod(type.first, &type.second);
+        return type;
+    };
+    const std::pair actual{column.atttypid, column.atttypmod};
+    const std::pair type{wanted.typeName->typeOid, wanted.typeName->typemod};
     return !column.attisdropped && column.attgenerated == '\0' &&
-           column.atttypid == wanted.typeName->typeOid && column.atttypmod == wanted.typeName->typemod;
+           (actual == type || actual == base_of(type) || base_of(actual) == type);
 }
 
 ContentsTable::ContentsTable(const Matview& view, LOCKMODE mode) : Table(view.table, mode) {

@@ -9,6 +9,14 @@ namespace rowmatch::views {
 // The query's columns and the RowKey's.
 List* content_columns(const Query* query);
 
+// The same, for the view's table. An output that can be NULL loses a domain that forbids that, or a
+// dump of the table would not restore. This may run the domain's checks.
+List* nullable_content_columns(const Query* query);
+
+// Gives a ColumnDef of a domain its base type.
+void drop_domain(ColumnDef* column);
+
+// A domain and its base type count as the same.
 bool column_holds(const FormData_pg_attribute& column, const ColumnDef& wanted);
 
 // A column that a new query adds follows the key in the table. Rows are read and written here with

@@ -1,6 +1,7 @@
 #include "views/output/refresh_context.h"
 
 #include "views/capture/buffer.h"
+#include "views/output/view_statement.h"
 
 extern "C" {
 #include "rewrite/rewriteHandler.h"
@@ -38,6 +39,7 @@ RefreshContext::RefreshContext(const Matview& matview, const ViewKind& view_kind
         if (purpose == Purpose::write)
             check_storage(view, kind, view_query, state);
         flush_changes();
+        statement = make<ViewStatement>(view);
     }
     take_snapshot();
     if (purpose != Purpose::read && IsolationUsesXactSnapshot() && !is_state_in_snapshot(view))
@@ -76,6 +78,8 @@ void RefreshContext::save_refreshed() {
 }
 
 void RefreshContext::finish() {
+    if (statement != nullptr)
+        statement->finish();
     PopActiveSnapshot();
     for (Degradation degradation : {Degradation::unbound, Degradation::first_row}) {
         if (totals.degradation_kinds >> static_cast<int>(degradation) & 1)

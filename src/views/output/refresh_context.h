@@ -10,6 +10,8 @@
 
 namespace rowmatch::views {
 
+class ViewStatement;
+
 struct RefreshTotals {
     int64 partitions = 0;
     int64 rows_read = 0;
@@ -26,14 +28,16 @@ struct RefreshTotals {
 enum class Purpose : uint8_t {
     read,
     write,
-    create,  // the table has no primary key yet
-    reset,   // the side tables may hold anything
+    create,   // the table has no primary key yet
+    reset,    // the side tables may hold anything
     replace,  // the same, and the table may lack columns that a new query has added
 };
 
 struct RefreshContext {
     // As the view's owner. Checks the storage, locks the sources, then takes the snapshot.
     RefreshContext(const Matview& matview, const ViewKind& view_kind, Purpose work);
+
+    // Checks the constraints of the view's table, and fires its AFTER triggers.
     void finish();
 
     // Starts again, on the sources as they are now.
@@ -57,6 +61,7 @@ struct RefreshContext {
     Sources sources;
     TimestampTz snapshot_time = 0;  // the snapshot sees all that had committed by then
     RefreshTotals totals;
+    ViewStatement* statement = nullptr;  // unless it only reads
 
   private:
     void take_snapshot();
@@ -68,7 +73,7 @@ struct RefreshContext {
 template <class Function>
 void as_owner(const Matview& view, Function function) {
     as_role(view.owner, [&] {
-        apply_settings(view.options().settings);
+        apply_settings(view, view.options().settings);
         function();
     });
 }

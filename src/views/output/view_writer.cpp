@@ -1,6 +1,7 @@
 #include "views/output/view_writer.h"
 
 #include "views/output/changelog.h"
+#include "views/output/view_statement.h"
 
 extern "C" {
 #include "commands/async.h"
@@ -36,7 +37,7 @@ void ViewWriter::roll_back_to(const Mark& mark) {
     replacements_.roll_back_to(mark.replacements);
 }
 
-void ViewWriter::write_replacements(Table& table, RecordWriter* changelog) {
+void ViewWriter::write_replacements(ContentsTable& table, RecordWriter* changelog) {
     const int width = refresh_.row_descriptor->natts;
     const auto is_update = [&](TupleTableSlot* change) {
         return !column_of(change, width - 1).null;
@@ -61,12 +62,12 @@ void ViewWriter::write_replacements(Table& table, RecordWriter* changelog) {
         if (is_update(change))
             updates++;
         else
-            table.remove(old_row(change));
+            refresh_.statement->remove(old_row(change));
     });
     if (updates > 0) {
         replacements_.for_each([&](TupleTableSlot* change) {
             if (is_update(change))
-                table.update(old_row(change), new_row(change));
+                refresh_.statement->update(table, old_row(change), new_row(change));
         });
     }
     refresh_.totals.updated += updates;
@@ -81,7 +82,7 @@ void ViewWriter::write() {
         ContentsTable table(view);
         RecordWriter* changelog = RecordWriter::for_consumers(view);
         write_replacements(table, changelog);
-        table.insert_all(*inserts_);
+        refresh_.statement->insert_all(table, *inserts_);
         refresh_.totals.inserted += inserts_->count();
         if (changelog != nullptr) {
             inserts_->for_each(

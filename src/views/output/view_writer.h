@@ -1,6 +1,6 @@
 // The one way in which rows reach a view. Changes are gathered, and then written in one go, to the
-// view's table and to its changelog. Deletes come first and inserts last, so that a user's unique
-// index sees a row leave before another takes its place.
+// view's table and to its changelog. Deletes come first and inserts last. The table's triggers
+// and constraints are ViewStatement's business.
 #pragma once
 
 #include "views/output/refresh_context.h"
@@ -28,11 +28,11 @@ class ViewWriter {
     Mark mark() const { return {inserts_->mark(), replacements_.mark()}; }
     void roll_back_to(const Mark& mark);
 
-    // Ends its use. Fires the table's triggers, adds to the totals, and sends a NOTIFY.
+    // Ends its use. Adds to the totals, and sends a NOTIFY.
     void write();
 
   private:
-    void write_replacements(Table& table, class RecordWriter* changelog);
+    void write_replacements(ContentsTable& table, class RecordWriter* changelog);
 
     RefreshContext& refresh_;
     RowBuffer own_inserts_;

@@ -124,6 +124,20 @@ char* resolved_search_path() {
     return path.data;
 }
 
+bool reads_setting(const Matview& view, std::string_view name) {
+    bool (*is_reader)(Oid, void*) = [](Oid function, void*) {
+        return func_volatile(function) != PROVOLATILE_IMMUTABLE;
+    };
+    if (name == "default_text_search_config")
+        is_reader = [](Oid function, void*) {
+            return func_volatile(function) != PROVOLATILE_IMMUTABLE &&
+                   (function >= FirstGenbkiObjectId || is_text_search_function(function));
+        };
+    return find_node(as_node(stored_definition(view)), [&](Node* node, int) {
+        return marker_of(node) == Marker::none && check_functions_in_node(node, is_reader, nullptr);
+    });
+}
+
 }  // namespace
 
 bool is_text_search_function(Oid function) {
@@ -154,15 +168,23 @@ List* settings_to_fix() {
     return settings;
 }
 
-void apply_settings(List* settings) {
+void apply_settings(const Matview& view, const List* settings) {
     for (const char* setting : each<char>(settings)) {
         // Not ParseLongOption, whose results come from malloc on some servers.
         const char* equals = strchr(setting, '=');
         if (equals == nullptr)
             continue;
         const char* name = pnstrdup(setting, equals - setting);
-        if (strcmp(GetConfigOption(name, false, false), equals + 1) != 0)
-            set_setting(name, equals + 1);
+        const char* value = equals + 1;
+        if (strcmp(GetConfigOption(name, false, false), value) != 0 &&
+            set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true,
+                              DEBUG5, false) == 0 &&
+            reads_setting(view, name))
+            ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+                    errmsg("materialized view \"%s\" needs parameter \"%s\" to be \"%s\", which "
+                           "is no longer valid",
+                           view.name(), name, value),
+                    errhint("Bring back what it names, or create the view again."));
     }
     set_setting("row_security", "on");
     set_setting("rowmatch.invalid_skip", "degrade");

@@ -1,7 +1,7 @@
 // Whether a query's result depends on nothing but its tables and the settings that a view fixes.
 #pragma once
 
-#include "views/access/server.h"
+#include "views/catalog/matview.h"
 
 namespace rowmatch::views {
 
@@ -11,8 +11,9 @@ const char* instability(Node* tree);
 // The present values of the settings that change results, as C strings "name=value".
 List* settings_to_fix();
 
-// See set_setting.
-void apply_settings(List* settings);
+// See set_setting. A value that the server no longer accepts, such as a text search configuration
+// that was renamed, is an error only if the view's query can read it.
+void apply_settings(const Matview& view, const List* settings);
 
 // Whether it is a built-in function that uses a text search configuration or dictionary.
 bool is_text_search_function(Oid function);

@@ -42,8 +42,10 @@ SideTable staging_table() {
 }
 
 SideTable pending_table(const ViewQuery& view_query) {
-    return {
-        .name = "pending", .columns = content_columns(view_query.stored), .is_documented = true};
+    List* columns = content_columns(view_query.stored);
+    for (ColumnDef* column : each<ColumnDef>(columns))
+        drop_domain(column);
+    return {.name = "pending", .columns = columns, .is_documented = true};
 }
 
 Stager::Stager(const RefreshContext& refresh)
