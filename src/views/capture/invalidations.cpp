@@ -28,6 +28,9 @@ void Invalidations::close() {
 }
 
 void Invalidations::add(const Value* partition, const Range& range) {
+    covers_everything_ |= count_ >= limit_;
+    if (covers_everything_)
+        return;
     const KeyTypes& keys = view_query_.partition;
     keys.write(blank(row_), 0, partition);
     set_column(row_, keys.count, range.low);
@@ -48,6 +51,7 @@ InvalidPartition* Invalidations::next() {
     Range* last = nullptr;
     for (; upcoming_ != nullptr && keys.compare(upcoming_, partition->key) == 0;
          upcoming_ = sorter_.next()) {
+        count_read_++;
         const Value low = column_of(upcoming_, keys.count);
         const Value high = column_of(upcoming_, keys.count + 1);
         if (last == nullptr || (list_length(partition->ranges) < max_ranges &&

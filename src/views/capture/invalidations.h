@@ -27,6 +27,9 @@ class Invalidations {
     void add(const Value* partition, const Range& range);
     void add_everything() { covers_everything_ = true; }
 
+    // Any more than so many stand for everything.
+    void limit_to(int64 count) { limit_ = count; }
+
     bool is_empty() const { return !covers_everything_ && count_ == 0; }
 
     // If so, next() must not be called.
@@ -35,11 +38,17 @@ class Invalidations {
     // In CurrentMemoryContext and in order of key; null at the end.
     InvalidPartition* next();
 
+    // Of the calls of add(): how many next() has answered for, and how many it has not.
+    int64 count_read() const { return count_read_; }
+    int64 count_unread() const { return count_ - count_read_; }
+
   private:
     const ViewQuery& view_query_;
     TupleTableSlot* row_;  // the partition's keys and a Range
     Sorter sorter_;
     int64 count_ = 0;
+    int64 count_read_ = 0;
+    int64 limit_ = PG_INT64_MAX;
     bool covers_everything_ = false;
     bool is_read_ = false;
     TupleTableSlot* upcoming_ = nullptr;

@@ -167,6 +167,11 @@ void Inspection::add_query(const ViewQuery& view_query) {
     if (!row_security_)
         return;
 
+    for (const Branch* branch : each<Branch>(view_query.branches)) {
+        if (check_enable_rls(branch->table, InvalidOid, true) == RLS_ENABLED &&
+            !has_leakproof_keys(view_query, *branch))
+            result_.indexed = result_.in_key_order = false;
+    }
     find_node(as_node(rewritten(view_query.query)), [&](Node* node, int) {
         if (!IsA(node, RangeTblEntry))
             return false;

@@ -6,6 +6,7 @@
 
 extern "C" {
 #include "catalog/pg_am.h"
+#include "optimizer/clauses.h"
 #include "utils/ruleutils.h"
 }
 
@@ -139,6 +140,24 @@ bool has_index(const Branch& branch) {
             return true;
     }
     return has_whole_index(branch);
+}
+
+bool has_leakproof_keys(const ViewQuery& view_query, const Branch& branch) {
+    const auto compares_safely = [](const KeyType& type) {
+        return get_func_leakproof(get_opcode(type.operator_for(BTEqualStrategyNumber)));
+    };
+    if (varying(branch.partition_keys) == NIL)
+        return !contain_leaked_vars(branch.position) && compares_safely(*view_query.position);
+    bool narrows = false;
+    for (int i = 0; i < view_query.partition.count; i++) {
+        auto* key = static_cast<Node*>(list_nth(branch.partition_keys, i));
+        if (!contain_var_clause(key))
+            continue;
+        if (!compares_safely(view_query.partition[i]))
+            return false;
+        narrows |= !contain_leaked_vars(key);
+    }
+    return narrows;
 }
 
 bool keys_can_fail(const Branch& branch) {

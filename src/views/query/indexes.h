@@ -19,4 +19,7 @@ char* index_statement(const ViewQuery& view_query, const Branch& branch);
 // has computed the keys of every row.
 bool keys_can_fail(const Branch& branch);
 
+// Under row security, only a leakproof condition can be an index's. Those on numeric are not.
+bool has_leakproof_keys(const ViewQuery& view_query, const Branch& branch);
+
 }  // namespace rowmatch::views

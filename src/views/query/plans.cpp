@@ -9,8 +9,10 @@
 #include "views/query/time_buckets.h"
 
 extern "C" {
+#include "catalog/pg_operator.h"
 #include "parser/parse_clause.h"
 #include "rewrite/rewriteManip.h"
+#include "utils/array.h"
 }
 
 namespace rowmatch::views {
@@ -23,14 +25,58 @@ Expr* as_operand(Node* value, const KeyType& type) {
         applyRelabelType(value, wanted, -1, type.collation, COERCE_IMPLICIT_CAST, -1, false));
 }
 
-Node* parameter_of(const KeyType& type, int parameter_id) {
+Param* make_parameter(int id, Oid type, Oid collation) {
     Param* parameter = makeNode(Param);
     parameter->paramkind = PARAM_EXTERN;
-    parameter->paramid = parameter_id;
-    parameter->paramtype = type.type;
+    parameter->paramid = id;
+    parameter->paramtype = type;
     parameter->paramtypmod = -1;
-    parameter->paramcollid = type.collation;
+    parameter->paramcollid = collation;
     parameter->location = -1;
+    return parameter;
+}
+
+Var* row_location() {
+    return makeVar(1, SelfItemPointerAttributeNumber, TIDOID, -1, InvalidOid, 0);
+}
+
+Node* is_at_locations(int parameter_id) {
+    ScalarArrayOpExpr* test = makeNode(ScalarArrayOpExpr);
+    test->opno = TIDEqualOperator;
+    test->opfuncid = F_TIDEQ;
+    test->useOr = true;
+    test->args = list_make2(row_location(), make_parameter(parameter_id, TIDARRAYOID, InvalidOid));
+    test->location = -1;
+    return as_node(test);
+}
+
+Datum location_array(const List* locations) {
+    auto* elements = make_array<Datum>(list_length(locations));
+    for (int i = 0; i < list_length(locations); i++)
+        elements[i] = PointerGetDatum(list_nth(locations, i));
+    return PointerGetDatum(construct_array(elements, list_length(locations), TIDOID,
+                                           sizeof(ItemPointerData), false, TYPALIGN_SHORT));
+}
+
+// Turns the query that reads a branch's table into one for the keys and location of each row.
+Query* locations_only(Query* reader, const Branch& branch) {
+    List* outputs = lappend(copyObject(branch.partition_keys), row_location());
+    ChangeVarNodes(as_node(outputs), 1, only_input(reader), 0);
+    reader->targetList = NIL;
+    for (Expr* output : each<Expr>(outputs)) {
+        const auto number = static_cast<AttrNumber>(list_length(reader->targetList) + 1);
+        reader->targetList =
+            lappend(reader->targetList, makeTargetEntry(output, number, nullptr, false));
+    }
+    reader->jointree->quals = nullptr;
+    reader->sortClause = reader->windowClause = NIL;
+    reader->hasWindowFuncs = false;
+    reader->canSetTag = true;
+    return reader;
+}
+
+Node* parameter_of(const KeyType& type, int parameter_id) {
+    Param* parameter = make_parameter(parameter_id, type.type, type.collation);
     return as_node(parameter);
 }
 
@@ -114,6 +160,8 @@ struct Plans::Form {
     int next;
     Bound bound;
     bool whole_rows;
+    bool by_location;
+    int branch;  // whose rows to locate
 
     bool operator==(const Form&) const = default;
 };
@@ -139,7 +187,7 @@ Plans::Plans(int32 view, const ViewQuery& view_query, bool indexed)
     }
 }
 
-// Parameter i + 1 is partition key i, and the last is the position.
+// Parameter i + 1 is partition key i. Then come the position and the locations.
 List* Plans::key_conditions(const Form& form, const List* keys) const {
     List* result = NIL;
     for (int i = 0; i < form.equal + (form.next != 0); i++) {
@@ -191,6 +239,8 @@ void Plans::add_first_conditions(const Form& form, Query* clause) const {
             first = list_make1(has_key_test(view_, view_query_, number));
         if (form.purpose == Purpose::list_keyless)
             first = list_make1(make_notclause(make_ands_explicit(first)));
+        if (form.by_location)
+            first = lcons(is_at_locations(view_query_.partition.count + 2), first);
         if ((form.equal > 0 || form.next != 0) && !(indexed_ && has_whole_index(*branch)))
             first = lappend(first, make_ands_explicit(branch_conditions(form, *branch)));
 
@@ -221,7 +271,10 @@ PlannedStmt* Plans::plan(const Form& form) const {
         order_operands(clause, key_expression(clause, order), order);
     }
 
-    if (form.purpose == Purpose::find_null) {
+    if (form.purpose == Purpose::locate) {
+        query = locations_only(list_nth_node(Query, branch_readers(clause), form.branch),
+                               view_query_.branch(form.branch));
+    } else if (form.purpose == Purpose::find_null) {
         query = keys_only(clause, NIL);
         query->limitCount = as_node(
             makeConst(INT8OID, -1, InvalidOid, sizeof(int64), Int64GetDatum(1), false, true));
@@ -243,6 +296,11 @@ PlannedStmt* Plans::plan(const Form& form) const {
             for (const char* method : {"enable_indexscan", "enable_incremental_sort"})
                 set_setting(method, "on");
         }
+        if (form.by_location) {
+            for (const char* method : {"enable_seqscan", "enable_indexscan", "jit"})
+                set_setting(method, "off");
+            set_setting("enable_tidscan", "on");
+        }
         // The planner's estimate is for the whole source.
         if (form.purpose == Purpose::match_fed)
             set_setting("jit", "off");
@@ -252,8 +310,15 @@ PlannedStmt* Plans::plan(const Form& form) const {
 }
 
 void Plans::run(Purpose purpose, const Slice& slice, Bound bound, const Observation* observation,
-                RowReceiver& receiver) {
-    Form wanted{purpose, slice.equal, 0, slice.next, bound, observation && observation->whole_rows};
+                RowReceiver& receiver, int branch) {
+    Form wanted{purpose,
+                slice.equal,
+                0,
+                slice.next,
+                bound,
+                observation && observation->whole_rows,
+                slice.locations != NIL,
+                branch};
     for (int i = 0; i < slice.equal; i++)
         wanted.nulls |= static_cast<uint32>(slice.keys[i].null) << i;
     PlannedStmt* chosen = nullptr;
@@ -269,12 +334,14 @@ void Plans::run(Purpose purpose, const Slice& slice, Bound bound, const Observat
     }
 
     const int count = view_query_.partition.count;
-    ParamListInfo parameters = makeParamList(count + 1);
+    ParamListInfo parameters = makeParamList(count + 2);
     for (int i = 0; i < count; i++) {
         const Value key = i < slice.key_count() ? slice.keys[i] : Value{};
         parameters->params[i] = {key.datum, key.null, 0, view_query_.partition[i].type};
     }
     parameters->params[count] = {slice.from.datum, slice.from.null, 0, view_query_.position->type};
+    parameters->params[count + 1] = {wanted.by_location ? location_array(slice.locations) : 0,
+                                     !wanted.by_location, 0, TIDARRAYOID};
     execute(chosen, receiver, {.parameters = parameters, .observation = observation});
     pfree(parameters);
 }
@@ -303,6 +370,11 @@ void Plans::match(const Slice& slice, bool in_order, const Observation& observat
 
 void Plans::list_partitions(const Slice& slice, bool filtered, RowReceiver& receiver) {
     run(filtered ? Purpose::list : Purpose::list_unfiltered, slice, Bound::none, nullptr, receiver);
+}
+
+void Plans::locate_rows(const Slice& slice, RowReceiver& receiver) {
+    for (int branch = 0; branch < list_length(view_query_.branches); branch++)
+        run(Purpose::locate, slice, Bound::none, nullptr, receiver, branch);
 }
 
 ErrorData* Plans::try_listing(Purpose purpose) {

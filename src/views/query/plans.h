@@ -14,6 +14,9 @@ struct Slice {
     int next = 0;   // if not 0, the B-tree strategy by which the next one compares with `keys`
     Value from{};   // if not NULL, rows before this position are left out
 
+    // If any, the ItemPointers of the slice's rows. Other tables' rows at those places come too.
+    List* locations = NIL;
+
     int key_count() const { return equal + static_cast<int>(next != 0); }
 };
 
@@ -34,6 +37,10 @@ class Plans {
     // partitions than there are, but none of the filters' errors.
     void list_partitions(const Slice& slice, bool filtered, RowReceiver& receiver);
 
+    // For each row of the slice, whatever the filters say: its partition's keys and its ctid.
+    void locate_rows(const Slice& slice, RowReceiver& receiver);
+    bool is_indexed() const { return indexed_; }
+
     // For after an error. The first call looks for rows whose partition key raises one. If there
     // are any it returns true, and all later scans leave them out.
     bool exclude_keyless_rows();
@@ -49,6 +56,7 @@ class Plans {
         list,
         list_unfiltered,
         list_keyless,
+        locate,
         find_null
     };
     enum class Bound : uint8_t { none, from, from_or_null, null };
@@ -56,7 +64,7 @@ class Plans {
     struct Planned;
 
     void run(Purpose purpose, const Slice& slice, Bound bound, const Observation* observation,
-             RowReceiver& receiver);
+             RowReceiver& receiver, int branch = 0);
     PlannedStmt* plan(const Form& form) const;
     List* key_conditions(const Form& form, const List* keys) const;
     List* branch_conditions(const Form& form, const Branch& branch) const;

@@ -1,8 +1,9 @@
 // It first tries one scan for all partitions. If that fails, it starts again with a scan for each,
-// so that an error is put down to the right one, even an error in the input's filter.
+// so that an error is put down to the right one, even an error in the input's filter. Partitions
+// whose rows' locations are known go in groups, and singly only if their group fails.
 //
-// Without an index a scan for each is quadratic. So where order does not matter, it first sets
-// aside the partition that was being matched, and tries the others together again.
+// Where order does not matter, it first sets aside the partition that was being matched, and tries
+// the others together again.
 #include "views/updates/full_scan.h"
 
 #include "views/access/attempt.h"
@@ -12,7 +13,9 @@ namespace rowmatch::views {
 namespace {
 
 constexpr int64 no_budget = -1;
-constexpr int max_set_aside = 32;
+constexpr int max_set_aside = 2;
+constexpr int group_partitions = 256;
+constexpr int group_rows = 16384;
 
 // A batch is a List of ScanRange.
 class FullScan final : SegmentBuilder, BatchJob<List*> {
@@ -43,6 +46,7 @@ class FullScan final : SegmentBuilder, BatchJob<List*> {
     void split(List*) override;
     void fail(List* range, const ErrorData& error) override;
 
+    void try_group(List* group);
     bool is_spent(int64 rows) const { return budget_ != no_budget && rows >= budget_; }
 
     ScanInput& input_;
@@ -52,6 +56,7 @@ class FullScan final : SegmentBuilder, BatchJob<List*> {
     bool paused_ = false;
     ResumePoint pause_point_;
     List* set_aside_ = NIL;  // ScanRanges of one partition each
+    List* group_ = NIL;      // likewise, and in order, while they are scanned together
 
     // As they were before the latest run.
     ResultBuffer::Mark old_results_{};
@@ -73,6 +78,14 @@ bool FullScan::stops_at(const ResumePoint& point, int64 segment_rows) {
 }
 
 bool FullScan::skips_partition(const Value* partition) {
+    // A location does not say which table it is in, so a group's scan can meet others' rows.
+    if (group_ != NIL) {
+        const auto order = [&](void* range) {
+            return view_query_.partition.compare(partition,
+                                                 static_cast<ScanRange*>(range)->slice.keys);
+        };
+        return order(linitial(group_)) < 0 || order(llast(group_)) > 0;
+    }
     for (const ScanRange* range : each<ScanRange>(set_aside_)) {
         if (view_query_.partition.compare(range->slice.keys, partition) == 0)
             return true;
@@ -101,6 +114,8 @@ void FullScan::discard(List*) {
 }
 
 bool FullScan::remove_obstacle() {
+    if (group_ != NIL)
+        return false;
     if (input_.remove_obstacle())
         return true;
     if (budget_ != no_budget || list_length(set_aside_) == max_set_aside ||
@@ -111,10 +126,34 @@ bool FullScan::remove_obstacle() {
     return true;
 }
 
+void FullScan::try_group(List* group) {
+    if (group == NIL)
+        return;
+    ScanRange all{{make_array<Value>(view_query_.partition.count)}, {}};
+    for (const ScanRange* range : each<ScanRange>(group))
+        all.slice.locations = list_concat(all.slice.locations, range->slice.locations);
+    group_ = group;
+    try_together_then_singly(list_make1(&all));
+    group_ = NIL;
+}
+
 void FullScan::split(List*) {
+    if (group_ != NIL) {
+        for (ScanRange* range : each<ScanRange>(std::exchange(group_, NIL)))
+            try_alone(list_make1(range));
+        return;
+    }
     set_aside_ = NIL;
     repeat_in_scratch([&] {
+        List* group = NIL;
         ScanRange* range = input_.next_single_partition();
+        for (int rows = 0; range != nullptr && range->slice.locations != NIL &&
+                           list_length(group) < group_partitions && rows < group_rows;
+             range = input_.next_single_partition()) {
+            group = lappend(group, range);
+            rows += list_length(range->slice.locations);
+        }
+        try_group(group);
         if (range != nullptr)
             try_alone(list_make1(range));
         return range != nullptr && !paused_;

@@ -1,9 +1,14 @@
+// Without an index, a scan for each partition would be quadratic. So one pass sorts the rows'
+// locations by partition, and that serves as the index.
 #include "views/updates/scan_input.h"
 
 #include "views/access/attempt.h"
 
 namespace rowmatch::views {
 namespace {
+
+// A partition with more rows is found by a scan of its own.
+constexpr int max_locations = 65536;
 
 // NULL keys come last.
 List* ranges_after(const Place& place, const ViewQuery& view_query) {
@@ -34,6 +39,39 @@ SourceInput::SourceInput(Plans& plans, const ViewQuery& view_query, const Place&
       ranges_(ranges_after(place, view_query)),
       keys_(descriptor_of(add_columns(NIL, "key", view_query.partition))) {}
 
+void SourceInput::close() {
+    keys_.close();
+    if (rows_ != nullptr)
+        std::exchange(rows_, nullptr)->close();
+}
+
+void SourceInput::locate_rows(const Slice& slice) {
+    if (rows_ != nullptr)
+        std::exchange(rows_, nullptr)->close();
+    in_context(context_, [&] {
+        List* columns = add_columns(NIL, "key", view_query_.partition);
+        rows_ = make<Sorter>(descriptor_of(add_column(columns, "location", TIDOID)), 0,
+                             view_query_.partition);
+    });
+    plans_.locate_rows(slice, *rows_);
+    next_row_ = rows_->next();
+}
+
+ScanRange* SourceInput::next_located_partition() {
+    const KeyTypes& keys = view_query_.partition;
+    ScanRange* range = ScanRange::of(keys.read(next_row_, 0), {}, view_query_);
+    List* locations = NIL;
+    for (; next_row_ != nullptr && keys.compare(next_row_, range->slice.keys) == 0;
+         next_row_ = rows_->next()) {
+        const Pointer location = DatumGetPointer(column_of(next_row_, keys.count).datum);
+        if (list_length(locations) <= max_locations)
+            locations =
+                lappend(locations, make<ItemPointerData>(*reinterpret_cast<ItemPointer>(location)));
+    }
+    range->slice.locations = list_length(locations) <= max_locations ? locations : NIL;
+    return range;
+}
+
 // If the input's filters fail there may be too many.
 void SourceInput::list_partitions(const Slice& slice) {
     keys_.clear();
@@ -47,12 +85,17 @@ ScanRange* SourceInput::next_single_partition() {
     for (;;) {
         if (TupleTableSlot* key = keys_.next())
             return ScanRange::of(view_query_.partition.read(key, 0), {}, view_query_);
+        if (next_row_ != nullptr)
+            return next_located_partition();
         if (next_range_ == list_length(ranges_))
             return nullptr;
         auto* range = static_cast<ScanRange*>(list_nth(ranges_, next_range_++));
         if (range->slice.equal == view_query_.partition.count)
             return range;
-        list_partitions(range->slice);
+        if (plans_.is_indexed())
+            list_partitions(range->slice);
+        else
+            locate_rows(range->slice);
     }
 }
 

@@ -1,6 +1,7 @@
 // Where a full scan gets the rows that follow a place in the source.
 #pragma once
 
+#include "views/access/sorter.h"
 #include "views/query/plans.h"
 #include "views/updates/segments.h"
 
@@ -48,7 +49,7 @@ class ScanInput {
 class SourceInput final : public ScanInput {
   public:
     SourceInput(Plans& plans, const ViewQuery& view_query, const Place& place);
-    void close() { keys_.close(); }
+    void close();
 
     List* all_ranges() override { return ranges_; }
     bool remove_obstacle() override { return plans_.exclude_keyless_rows(); }
@@ -58,12 +59,19 @@ class SourceInput final : public ScanInput {
 
   private:
     void list_partitions(const Slice& slice);
+    void locate_rows(const Slice& slice);
+    ScanRange* next_located_partition();
 
     Plans& plans_;
     const ViewQuery& view_query_;
     List* ranges_;
     int next_range_ = 0;
-    RowBuffer keys_;  // the partitions of the range before that
+    MemoryContext context_ = CurrentMemoryContext;
+
+    // The partitions of the range before that or, without an index, their rows.
+    RowBuffer keys_;
+    Sorter* rows_ = nullptr;
+    TupleTableSlot* next_row_ = nullptr;
 };
 
 }  // namespace rowmatch::views

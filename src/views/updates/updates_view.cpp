@@ -8,6 +8,7 @@
 #include "views/updates/full_scan.h"
 #include "views/updates/generation.h"
 #include "views/updates/rebuild/rebuild.h"
+#include "views/updates/repair/cost.h"
 #include "views/updates/repair/repair.h"
 
 extern "C" {
@@ -84,6 +85,7 @@ bool catch_up(RefreshContext& refresh) {
 
     // A new view has no record of its sources, so all of them are invalid.
     Invalidations invalid(refresh.view_query);
+    invalid.limit_to(most_invalidations_to_repair(sources));
     const bool is_record_old = compare_sources(view, sources, refresh.state.generation, invalid);
     if (!invalid.covers_everything())
         consume_log(view, refresh.view_query, invalid);

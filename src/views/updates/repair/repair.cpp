@@ -7,9 +7,12 @@
 // around the current row are in memory.
 #include "views/updates/repair/repair.h"
 
+#include <algorithm>
+
 #include "views/access/attempt.h"
 #include "views/output/failures.h"
 #include "views/output/view_writer.h"
+#include "views/updates/repair/cost.h"
 #include "views/updates/segment_builder.h"
 
 extern "C" {
@@ -22,11 +25,6 @@ namespace {
 // So many partitions share a subtransaction, until one of them fails.
 constexpr int group_partitions = 256;
 constexpr int group_ranges = 8192;
-
-// Without an index each partition costs a scan of the source. Recomputing costs about so many
-// scans, and is not worth it for a small source.
-constexpr int scans_per_recomputation = 8;
-constexpr double small_source_pages = 20000;
 
 struct OldSegment {
     Segment segment;
@@ -60,6 +58,7 @@ struct Writes {
     RowBuffer new_segments;
     RowBuffer old_segments;
     RefreshTotals& totals;
+    int64 scans = 0;  // never taken back
 };
 
 class Repairer final : SegmentBuilder {
@@ -234,6 +233,7 @@ bool Repairer::run_from(const Value* partition, const ResumePoint& start) {
     if (!start.is_start())
         behind_ = std::exchange(ahead_, read_old());
 
+    writes_.scans++;
     track({partition, view_query_.partition.count}, start, true);
     if (!found_start()) {
         keep(behind_);
@@ -284,6 +284,8 @@ class GroupRepair final : BatchJob<List*> {
           failures_(refresh.view, refresh.view_query, refresh.state.generation) {}
 
     void repair(List* group) { try_together_then_singly(group); }
+
+    int64 scans() const { return writes_.scans; }
 
     void finish() {
         failures_.close();
@@ -339,9 +341,9 @@ class GroupRepair final : BatchJob<List*> {
     FailureStore failures_;
 };
 
-List* next_group(Invalidations& invalid) {
+List* next_group(Invalidations& invalid, int64 partitions) {
     List* group = NIL;
-    for (int ranges = 0; list_length(group) < group_partitions && ranges < group_ranges;) {
+    for (int ranges = 0; list_length(group) < partitions && ranges < group_ranges;) {
         InvalidPartition* partition = invalid.next();
         if (partition == nullptr)
             break;
@@ -354,24 +356,24 @@ List* next_group(Invalidations& invalid) {
 }  // namespace
 
 bool repair(RefreshContext& refresh, Invalidations& invalid) {
-    const Sources& sources = refresh.sources;
     GroupRepair groups(refresh);
+    RepairCost cost(refresh.sources);
+    const int64 rows_read_before = refresh.totals.rows_read;
     int64 partitions = 0;
-    bool worthwhile = true;
     repeat_in_scratch([&] {
-        List* group = next_group(invalid);
+        // The first groups are small, since they are the sample that may end the repair.
+        List* group = next_group(invalid, std::clamp<int64>(partitions, 1, group_partitions));
         partitions += list_length(group);
-        worthwhile = sources.indexed || partitions <= scans_per_recomputation ||
-                     static_cast<double>(partitions) * sources.pages <= small_source_pages;
-        if (group == NIL || !worthwhile)
-            return false;
         groups.repair(group);
-        return true;
+        cost.account(invalid.count_read(), groups.scans(),
+                     refresh.totals.rows_read - rows_read_before);
+        return invalid.count_unread() > 0 && !cost.exceeds_recomputing(invalid.count_unread());
     });
     groups.finish();
-    if (worthwhile)
-        refresh.totals.partitions += partitions;
-    return worthwhile;
+    if (invalid.count_unread() > 0)
+        return false;
+    refresh.totals.partitions += partitions;
+    return true;
 }
 
 }  // namespace rowmatch::views
