@@ -29,6 +29,19 @@ void change_and_wait(Session& db) {
     wait_for_refresh(db);
 }
 
+// From now on a refresh of the view that updates a row takes ten minutes.
+void make_slow(Session& db, const std::string& view) {
+    db.run(R"(CREATE OR REPLACE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql
+                  AS 'BEGIN PERFORM pg_sleep(600); RETURN NEW; END';
+              CREATE TRIGGER slow BEFORE UPDATE ON )" +
+           view + " FOR EACH ROW EXECUTE FUNCTION slow()");
+}
+
+void wait_for_sleepers(Session& db, int count) {
+    wait_until(
+        db, "SELECT count(*) = " + std::to_string(count) + workers + " AND wait_event = 'PgSleep'");
+}
+
 using NotPreloaded = DatabaseTest;
 
 TEST_F(NotPreloaded, SaysWhatToSet) {
@@ -156,19 +169,66 @@ TEST_F(Background, IsNotHeldUpByALockedView) {
     wait_for_refresh(db);
 }
 
+// They take all the workers that there usually are.
+TEST_F(Background, IsNotHeldUpBySlowViews) {
+    db.run("CREATE TABLE u (LIKE t INCLUDING ALL); INSERT INTO u TABLE t");
+    constexpr int slow_views = 4;
+    for (int i = 0; i < slow_views; i++) {
+        const std::string name = "slow_" + std::to_string(i);
+        create_view(db, name, v_shape("u"), ", background => true");
+        make_slow(db, name);
+    }
+    db.run("UPDATE u SET v = v + 1");
+    wait_for_sleepers(db, slow_views);
+    change_and_wait(db);
+}
+
+TEST_F(Background, GivesWayToDdl) {
+    make_slow(db, "dips");
+    db.run("UPDATE t SET v = v + 1; SET lock_timeout = '30s'");
+    for (const char* ddl : {"ALTER TABLE t ADD z int", "DROP TABLE dips"}) {
+        wait_for_sleepers(db, 1);
+        EXPECT_EQ(db.value("SELECT last_error IS NULL FROM rowmatch.matviews"), "t");
+        EXPECT_EQ(db.error_of(ddl).sqlstate, "") << ddl;
+    }
+}
+
+TEST_F(Background, ObeysTheOwnersStatementTimeout) {
+    make_slow(db, "dips");
+    const std::string database_name = db.value("SELECT quote_ident(current_database())");
+    db.run("ALTER DATABASE " + database_name + " SET statement_timeout = '1h'");
+    db.run("ALTER ROLE CURRENT_USER IN DATABASE " + database_name +
+           " SET statement_timeout = '200ms'");
+    db.run("UPDATE t SET v = v + 1");
+    wait_until(db,
+               "SELECT count(*) = 1 FROM rowmatch_state.state_1"
+               " WHERE error_message LIKE '%statement timeout%'");
+}
+
+// A worker that looked at the other view would wait for its lock, again and again.
+TEST_F(Background, LeavesAloneTheViewsThatACommitDoesNotConcern) {
+    db.run("CREATE TABLE u (LIKE t INCLUDING ALL); INSERT INTO u TABLE t");
+    create_view(db, "other", v_shape("u"), ", background => true");
+    db.run("UPDATE u SET v = v + 1");
+    wait_for_refresh(db, "other");
+    wait_until(db, std::string("SELECT count(*) = 0") + workers + " AND state <> 'idle'");
+    Session blocker = connect();
+    blocker.run("BEGIN; LOCK other");
+    for (int i = 0; i < 5; i++) {
+        change_and_wait(db);
+        EXPECT_EQ(db.number("SELECT count(*) FROM pg_locks WHERE NOT granted"), 0);
+    }
+}
+
 TEST_F(Background, LeavesADatabaseThatIsBeingDropped) {
     db.run("CREATE DATABASE doomed");
     {
         Session doomed("doomed");
         doomed.run("CREATE EXTENSION rowmatch");
         create_dips(doomed);
-        doomed.run(R"(
-            CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql
-                AS 'BEGIN PERFORM pg_sleep(600); RETURN NEW; END';
-            CREATE TRIGGER slow BEFORE UPDATE ON dips FOR EACH ROW EXECUTE FUNCTION slow();
-            UPDATE t SET v = v + 1)");
-        wait_until(doomed,
-                   std::string("SELECT count(*) = 1") + workers + " AND wait_event = 'PgSleep'");
+        make_slow(doomed, "dips");
+        doomed.run("UPDATE t SET v = v + 1");
+        wait_for_sleepers(doomed, 1);
     }
     EXPECT_EQ(db.error_of("DROP DATABASE doomed").sqlstate, "");
 }

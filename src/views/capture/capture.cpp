@@ -188,7 +188,7 @@ void capture_change(const TriggerData& data) {
     if (capture == nullptr ||
         (capture->target.layout.copies_rows && !TRIGGER_FIRED_BY_INSERT(data.tg_event)))
         return;
-    wake_worker_at_commit();
+    wake_readers_at_commit(capture->source);
     if (!TRIGGER_FIRED_BY_TRUNCATE(data.tg_event)) {
         capture_row(*capture, data.tg_trigslot);
         if (TRIGGER_FIRED_BY_UPDATE(data.tg_event))

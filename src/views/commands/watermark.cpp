@@ -26,6 +26,6 @@ ROWMATCH_FUNCTION(rowmatch_advance_watermark) {
     refresh_chain(table, Refresher::user);
     with_refresh_context(matview_to_change(table, command), Purpose::write,
                          [&](RefreshContext& refresh) { advance_watermark(refresh, position); });
-    wake_worker_at_commit();
+    wake_readers_at_commit(PG_GETARG_OID(0));
     PG_RETURN_VOID();
 }

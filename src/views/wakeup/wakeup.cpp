@@ -1,6 +1,6 @@
-// A commit wakes the database's worker if it fired a capture trigger or ran DDL, which can change a
-// source without firing one. It does not work out which views are affected: a background view may
-// be at the end of a chain, and a refresh with nothing to do is cheap.
+// A commit names the sources whose capture triggers it fired, and a worker finds the views that
+// read them. DDL can change any source without firing one, so it wakes every view, though behind
+// those that are known to have work.
 #include "views/wakeup/wakeup.h"
 
 #include "views/wakeup/worker_slots.h"
@@ -22,7 +22,11 @@ namespace {
 
 ProcessUtility_hook_type next_utility_hook = nullptr;
 
-bool wants_wake_up = false;
+// What this transaction will wake.
+constexpr int most_tables = 32;
+bool wants_wake_up = false;  // every view
+Oid changed_tables[most_tables];
+int changed_count = 0;
 
 bool answer_is_cached = false;
 bool cached_answer = false;
@@ -61,11 +65,19 @@ bool applies_prepared_transactions() {
 }
 
 void at_transaction_event(XactEvent event, void*) {
-    if (event == XACT_EVENT_PRE_COMMIT)
-        wants_wake_up = (wants_wake_up || applies_prepared_transactions()) &&
-                        !RecoveryInProgress() && has_background_views();
-    else if (std::exchange(wants_wake_up, false) && event == XACT_EVENT_COMMIT)
-        worker_slots::wake(MyDatabaseId);
+    if (event == XACT_EVENT_PRE_COMMIT) {
+        wants_wake_up |= applies_prepared_transactions();
+        if ((!wants_wake_up && changed_count == 0) ||
+            (!RecoveryInProgress() && has_background_views()))
+            return;
+    } else if (event == XACT_EVENT_COMMIT) {
+        for (int i = 0; i < changed_count; i++)
+            worker_slots::add_task({MyDatabaseId, Task::Kind::find_readers, changed_tables[i]});
+        if (wants_wake_up)
+            worker_slots::add_task({MyDatabaseId, Task::Kind::find_all, 0});
+    }
+    wants_wake_up = false;
+    changed_count = 0;
 }
 
 // The database that the statement needs everyone else out of, or null.
@@ -143,16 +155,30 @@ void require_background() {
 }
 
 List* background_views() {
-    List* ids = NIL;
-    for (const Matview* view : each<Matview>(has_extension() ? all_matviews() : NIL)) {
+    List* views = NIL;
+    for (Matview* view : each<Matview>(has_extension() ? all_matviews() : NIL)) {
         if (is_in_background(*view))
-            ids = lappend_int(ids, view->id);
+            views = lappend(views, view);
     }
-    return ids;
+    return views;
 }
 
 void wake_worker_at_commit() {
     wants_wake_up = true;
+}
+
+void wake_readers_at_commit(Oid table) {
+    if (std::count(changed_tables, changed_tables + changed_count, table) > 0)
+        return;
+    if (changed_count < most_tables && OidIsValid(table))
+        changed_tables[changed_count++] = table;
+    else
+        wants_wake_up = true;
+}
+
+void interrupt_background_refresh(const Matview& view) {
+    if (worker_slots::exists())
+        worker_slots::interrupt({MyDatabaseId, Task::Kind::refresh, static_cast<uint32>(view.id)});
 }
 
 }  // namespace rowmatch::views

@@ -1,19 +1,18 @@
-// The shared memory through which committing backends, the launcher and the workers signal.
+// The shared memory through which committing backends, the launcher and the workers signal: the
+// tasks, and a slot for each worker. A worker serves one database, which may have several.
 //
-//   commit --> the database has a slot? --yes--> mark it woken, set its worker's latch
-//                                       --no---> add a request, set the launcher's latch
+//   add a task --> the database has an idle worker? --yes--> set its latch
+//                                                   --no---> set the launcher's, to start one
 //
-// No wake-up is lost: a worker clears the mark before it takes a snapshot, and the launcher queues
-// the database again if it frees a slot that is still marked.
+// No wake-up is lost: a task stays in the list until a run of it has ended that began after it was
+// last added, and the launcher puts back the task of a worker that exits.
 #pragma once
 
-#include "views/access/server.h"
-
-extern "C" {
-#include "datatype/timestamp.h"
-}
+#include "views/wakeup/tasks.h"
 
 namespace rowmatch::views::worker_slots {
+
+inline constexpr int most_slots = 64;
 
 // While the library is being preloaded.
 void install();
@@ -21,13 +20,17 @@ void install();
 // False if it was not preloaded; nothing else here may be called then.
 bool exists();
 
-int slot_count();
+// Cannot fail, so it may follow a commit.
+void add_task(const Task& task, bool is_urgent = true);
 
-// After a commit.
-void wake(Oid database);
+// Rises whenever a find_all task is added, and so after any DDL.
+uint64 schema_version();
 
-// Has the database's worker exit, and waits a few seconds for that.
+// Has the database's workers exit, and waits a few seconds for that.
 void evict(Oid database);
+
+// Cancels the task if it is running. It will run again soon.
+void interrupt(const Task& task);
 
 // A worker's right to a slot. It lapses if another launcher starts.
 struct Ticket {
@@ -36,32 +39,60 @@ struct Ticket {
     Oid database;
 };
 
+struct Slot {
+    enum class State : uint8_t { free, starting, looking, busy, idle, leaving };
+
+    State state;
+    Oid database;
+    uint64 serial;
+    int pid;  // 0 before the worker starts and after it ends
+    struct Latch* latch;
+
+    // While it is busy.
+    Task task;
+    TimestampTz since;
+    bool is_interrupted;
+};
+
 // For the launcher.
 
 // Voids all tickets.
 void open_for_launcher();
 
-// The databases woken since the last call. Sets `*lost_some` if there were too many to keep.
-List* take_requests(bool* lost_some);
+struct Survey {
+    List* waiting;     // the databases that need one more worker, most pressing first
+    TimestampTz next;  // when another task is due
+    bool lost_tasks;   // the list was full at some time since the last survey
+    Slot slots[most_slots];
+};
+void take_survey(Survey* survey);
 
 Ticket assign_slot(int slot, Oid database);
 
-struct Outcome {
-    bool finished;  // its worker left no view waiting for another try
-    bool woken;
-    TimestampTz deadline;  // if it finished: when it has work even if it is not woken
-};
-Outcome free_slot(int slot);
+enum class Departure : uint8_t { left, died, never_came };
+Departure free_slot(int slot);
 
-// Whether databases are waiting for a slot, so that workers should not linger.
-void set_crowded(bool crowded);
+void forget_tasks(Oid database);
+
+// Says which database could not be given a worker, if any. The idle workers of others then leave
+// and, if it has none at all, the busy ones do when they have had their turn.
+void set_crowded_out(Oid database);
 
 // For a worker.
 
 void occupy(const Ticket& ticket);
 void vacate(const Ticket& ticket);
-void report_finished(const Ticket& ticket, TimestampTz deadline);
-bool take_wake_up(const Ticket& ticket);
-bool must_leave(const Ticket& ticket);
+
+struct Assignment {
+    enum class Kind : uint8_t { run, wait, leave };
+
+    Kind kind;
+    Task task;
+    TimestampTz until;  // a task is due; the latch is set if one comes sooner
+};
+Assignment next_assignment(const Ticket& ticket, bool stays_if_idle, bool has_had_turn);
+
+bool is_interrupted(const Ticket& ticket);
+void finish_task(const Ticket& ticket, const TaskOutcome& outcome);
 
 }  // namespace rowmatch::views::worker_slots

@@ -1,5 +1,6 @@
-// The launcher starts a worker for each database that has been woken, first come first served. It
-// is connected to no database. When it starts it cannot know which have work, so it queues all.
+// The launcher starts a worker whenever a database has a task due and no worker free to run it. It
+// is connected to no database. When it starts it cannot know which have work, so it visits all.
+// While there are workers, it also looks out for those that are in the way of DDL.
 #include "views/wakeup/worker_slots.h"
 #include "views/worker/process.h"
 
@@ -11,17 +12,13 @@ extern "C" {
 namespace rowmatch::views {
 namespace {
 
+using worker_slots::most_slots;
+using worker_slots::Slot;
+
 constexpr int retry_ms = 1000;
 
-// A worker starts this long before its database's deadline, so as to be ready for it.
-constexpr int head_start_ms = 500;
-
-struct Job {
-    Oid database;
-    int failures = 0;
-    TimestampTz not_before = 0;
-    BackgroundWorkerHandle* worker = nullptr;
-};
+// A task that has run so long is slow. It may be interrupted, and others need not wait for it.
+constexpr int patience_ms = 100;
 
 // Those that accept connections.
 List* list_databases() {
@@ -43,125 +40,175 @@ List* list_databases() {
     return databases;
 }
 
-bool accepts_connections(Oid database) {
-    List* databases = list_databases();
-    const bool found = list_member_oid(databases, database);
-    list_free(databases);
-    return found;
+bool is_slow(const Slot& slot) {
+    return slot.state == Slot::State::busy && slot.since <= after_ms(-patience_ms);
 }
+
+// Whether someone waits for a table that the process has locked, in a mode that only DDL takes.
+bool blocks_ddl(int pid, const LockData& locks) {
+    const std::span all(locks.locks, locks.nelements);
+    for (const LockInstanceData& waiter : all) {
+        if (waiter.locktag.locktag_type != LOCKTAG_RELATION || waiter.waitLockMode < ShareLock)
+            continue;
+        const LOCKMASK conflicts =
+            GetLockTagsMethodTable(&waiter.locktag)->conflictTab[waiter.waitLockMode];
+        for (const LockInstanceData& holder : all) {
+            if (holder.pid == pid && waiter.pid != pid && (holder.holdMask & conflicts) != 0 &&
+                memcmp(&holder.locktag, &waiter.locktag, sizeof(LOCKTAG)) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+// A database whose last worker died, perhaps because it could not connect.
+struct Setback {
+    Oid database;
+    int failures;
+    TimestampTz not_before;
+};
 
 class Launcher {
   public:
     [[noreturn]] void run();
 
   private:
-    void enqueue(List* databases);
     void collect(int slot);
-    bool start(Job& job);
-    TimestampTz start_due_jobs();
+    Setback* setback_of(Oid database) const;
+    void forget_setback(Oid database);
+    int worker_count() const;
+    bool start(Oid database);
+    TimestampTz start_workers();
+    void interrupt_blockers() const;
+    TimestampTz step();
 
-    List* queue_ = NIL;
-    Job** running_ = make_array<Job*>(worker_slots::slot_count());
+    BackgroundWorkerHandle* workers_[most_slots] = {};
+    Oid databases_[most_slots] = {};
+    List* setbacks_ = NIL;
+    worker_slots::Survey survey_{};
+    TimestampTz next_visit_ = 0;  // to all databases
+    TimestampTz next_lock_check_ = 0;
 };
 
-// Frees the list.
-void Launcher::enqueue(List* databases) {
-    for (int i = 0; i < list_length(databases); i++) {
-        const Oid database = list_nth_oid(databases, i);
-        const auto is_its = [&](const Job* job) { return job && job->database == database; };
-        bool known = std::any_of(running_, running_ + worker_slots::slot_count(), is_its);
-        if (known)
-            worker_slots::wake(database);
-        for (Job* job : each<Job>(queue_)) {
-            if (is_its(job)) {
-                job->not_before =
-                    job->failures == 0 ? 0 : std::min(job->not_before, after_ms(retry_ms));
-                known = true;
-            }
-        }
-        if (!known)
-            queue_ = lappend(queue_, make<Job>(Job{database}));
+Setback* Launcher::setback_of(Oid database) const {
+    for (Setback* setback : each<Setback>(setbacks_)) {
+        if (setback->database == database)
+            return setback;
     }
-    list_free(databases);
+    return nullptr;
+}
+
+void Launcher::forget_setback(Oid database) {
+    if (Setback* setback = setback_of(database)) {
+        setbacks_ = list_delete_ptr(setbacks_, setback);
+        pfree(setback);
+    }
 }
 
 // Frees the slot if its worker has exited.
 void Launcher::collect(int slot) {
-    Job* job = running_[slot];
     pid_t pid = 0;
-    if (job == nullptr || GetBackgroundWorkerPid(job->worker, &pid) != BGWH_STOPPED)
+    if (workers_[slot] == nullptr || GetBackgroundWorkerPid(workers_[slot], &pid) != BGWH_STOPPED)
         return;
-    running_[slot] = nullptr;
-    pfree(job->worker);
-    const worker_slots::Outcome outcome = worker_slots::free_slot(slot);
-    if (outcome.finished && !outcome.woken && outcome.deadline == never) {
-        pfree(job);
+    pfree(std::exchange(workers_[slot], nullptr));
+    const Oid database = databases_[slot];
+    const worker_slots::Departure departure = worker_slots::free_slot(slot);
+    if (departure != worker_slots::Departure::never_came)
+        forget_setback(database);
+    if (departure == worker_slots::Departure::left)
         return;
-    }
-    job->failures = outcome.finished ? 0 : job->failures + 1;
-    if (!outcome.finished)
-        job->not_before = after_failures(outcome.woken ? 1 : job->failures);
-    else if (outcome.woken)
-        job->not_before = 0;
-    else if (outcome.deadline > after_ms(head_start_ms))
-        job->not_before = TimestampTzPlusMilliseconds(outcome.deadline, -head_start_ms);
-    else
-        job->not_before = outcome.deadline;  // it had to leave, and would have to again
-    queue_ = lappend(queue_, job);
+    if (setback_of(database) == nullptr)
+        in_context(TopMemoryContext, [&] {
+            setbacks_ = lappend(setbacks_, make<Setback>(Setback{database, 0, 0}));
+        });
+    Setback* setback = setback_of(database);
+    setback->not_before = after_failures(++setback->failures);
 }
 
-// False if there is no free slot, or no free process in the server's pool.
-bool Launcher::start(Job& job) {
-    const int slot = static_cast<int>(
-        std::find(running_, running_ + worker_slots::slot_count(), nullptr) - running_);
-    if (slot == worker_slots::slot_count())
+int Launcher::worker_count() const {
+    return most_slots - static_cast<int>(std::ranges::count(workers_, nullptr));
+}
+
+// False if there are workers enough, or there is no free process in the server's pool. Half of that
+// is left for parallel queries and replication, unless every worker is held up by a slow task.
+bool Launcher::start(Oid database) {
+    const int count = worker_count();
+    if (count == most_slots || (count >= std::max(max_worker_processes / 2, 1) &&
+                                count > std::ranges::count_if(survey_.slots, is_slow)))
         return false;
-    const worker_slots::Ticket ticket = worker_slots::assign_slot(slot, job.database);
+    const int slot = static_cast<int>(std::ranges::find(workers_, nullptr) - workers_);
+    const worker_slots::Ticket ticket = worker_slots::assign_slot(slot, database);
     BackgroundWorker worker = describe_process("rowmatch worker", "rowmatch_worker_main");
     worker.bgw_notify_pid = MyProcPid;
     memcpy(worker.bgw_extra, &ticket, sizeof ticket);
-    if (!RegisterDynamicBackgroundWorker(&worker, &job.worker)) {
-        worker_slots::free_slot(slot);
-        return false;
-    }
-    running_[slot] = &job;
-    return true;
+    databases_[slot] = database;
+    in_context(TopMemoryContext, [&] {
+        if (!RegisterDynamicBackgroundWorker(&worker, &workers_[slot]))
+            worker_slots::free_slot(slot);
+    });
+    return workers_[slot] != nullptr;
 }
 
 // Returns when to look again.
-TimestampTz Launcher::start_due_jobs() {
-    TimestampTz next = never;
-    bool crowded = false;
-    for (int i = 0; i < list_length(queue_) && !crowded;) {
-        auto* job = static_cast<Job*>(list_nth(queue_, i));
-        if (job->not_before > GetCurrentTimestamp()) {
-            next = std::min(next, job->not_before);
-            i++;
-        } else if (job->not_before != 0 && !accepts_connections(job->database)) {
-            queue_ = list_delete_nth_cell(queue_, i);
-            pfree(job);
-        } else if (start(*job)) {
-            queue_ = list_delete_nth_cell(queue_, i);
-        } else {
-            crowded = true;
+TimestampTz Launcher::start_workers() {
+    TimestampTz next = survey_.next;
+    Oid crowded_out = InvalidOid;
+    const List* open = survey_.waiting != NIL ? list_databases() : NIL;
+    for (int i = 0; i < list_length(survey_.waiting) && !OidIsValid(crowded_out); i++) {
+        const Oid database = list_nth_oid(survey_.waiting, i);
+        const Setback* setback = setback_of(database);
+        if (!list_member_oid(open, database)) {
+            worker_slots::forget_tasks(database);
+            forget_setback(database);
+        } else if (setback != nullptr && setback->not_before > GetCurrentTimestamp()) {
+            next = std::min(next, setback->not_before);
+        } else if (!start(database)) {
+            crowded_out = database;
+            next = std::min(next, after_ms(retry_ms));
         }
     }
-    worker_slots::set_crowded(crowded);
-    return crowded ? std::min(next, after_ms(retry_ms)) : next;
+    worker_slots::set_crowded_out(crowded_out);
+    return next;
+}
+
+void Launcher::interrupt_blockers() const {
+    const LockData* locks = nullptr;
+    for (const Slot& slot : survey_.slots) {
+        if (!is_slow(slot))
+            continue;
+        if (locks == nullptr)
+            locks = GetLockStatusData();
+        if (blocks_ddl(slot.pid, *locks))
+            worker_slots::interrupt(slot.task);
+    }
+}
+
+// Returns when to take the next.
+TimestampTz Launcher::step() {
+    for (int slot = 0; slot < most_slots; slot++)
+        collect(slot);
+    if (next_visit_ <= GetCurrentTimestamp()) {
+        next_visit_ = never;
+        const List* databases = list_databases();
+        for (int i = 0; i < list_length(databases); i++)
+            worker_slots::add_task({list_nth_oid(databases, i), Task::Kind::find_all, 0}, false);
+    }
+    worker_slots::take_survey(&survey_);
+    if (survey_.lost_tasks)
+        next_visit_ = std::min(next_visit_, after_ms(retry_ms));
+    if (next_lock_check_ <= GetCurrentTimestamp()) {
+        interrupt_blockers();
+        next_lock_check_ = after_ms(patience_ms);
+    }
+    const TimestampTz next = std::min(start_workers(), next_visit_);
+    return worker_count() > 0 ? std::min(next, next_lock_check_) : next;
 }
 
 void Launcher::run() {
     worker_slots::open_for_launcher();
-    enqueue(list_databases());
-    for (;;) {
-        for (int slot = 0; slot < worker_slots::slot_count(); slot++)
-            collect(slot);
-        bool lost_some = false;
-        enqueue(worker_slots::take_requests(&lost_some));
-        if (lost_some)
-            enqueue(list_databases());
-        sleep_until(start_due_jobs());
-    }
+    MemoryContext scratch = new_context();
+    for (;;)
+        in_scratch(scratch, [&] { sleep_until(step()); });
 }
 
 }  // namespace

@@ -28,17 +28,21 @@ void handle_signals() {
     BackgroundWorkerUnblockSignals();
 }
 
+void take_signals() {
+    CHECK_FOR_INTERRUPTS();
+    if (ConfigReloadPending) {
+        ConfigReloadPending = false;
+        ProcessConfigFile(PGC_SIGHUP);
+    }
+}
+
 void sleep_until(TimestampTz time) {
     const int events = WL_LATCH_SET | WL_EXIT_ON_PM_DEATH | (time == never ? 0 : WL_TIMEOUT);
     WaitLatch(MyLatch, events,
               time == never ? -1 : TimestampDifferenceMilliseconds(GetCurrentTimestamp(), time),
               PG_WAIT_EXTENSION);
     ResetLatch(MyLatch);
-    CHECK_FOR_INTERRUPTS();
-    if (ConfigReloadPending) {
-        ConfigReloadPending = false;
-        ProcessConfigFile(PGC_SIGHUP);
-    }
+    take_signals();
 }
 
 }  // namespace rowmatch::views

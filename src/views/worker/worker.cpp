@@ -1,32 +1,33 @@
-// A worker refreshes the background views of one database each time that it is woken, each view in
-// a transaction of its own and as its owner. Commits that come during a round share the next one.
-// It also starts a round at the earliest of the views' deadlines. It exits when it has been idle
-// for a while, so an idle database holds no process; the launcher then keeps that deadline.
+// A worker runs the tasks of one database. It refreshes each view in a transaction of its own and
+// as its owner; the commits that come meanwhile share the next refresh. It exits when it has been
+// idle for a while, so an idle database holds no process.
 #include "views/access/attempt.h"
 #include "views/lifecycle/refresh.h"
-#include "views/wakeup/wakeup.h"
 #include "views/wakeup/worker_slots.h"
 #include "views/worker/process.h"
+#include "views/worker/readers.h"
+#include "views/worker/timeout.h"
 
 extern "C" {
 #include "pgstat.h"
 #include "storage/ipc.h"
+#include "storage/proc.h"
+#include "utils/timeout.h"
 }
 
 namespace rowmatch::views {
 namespace {
 
+using worker_slots::Assignment;
+
 constexpr int linger_ms = 5000;
 
-// A view that someone else has locked must not hold up the others.
+// After so long, it makes way for a database that has no worker.
+constexpr int turn_ms = 200;
+
+// A view that someone else has locked must not tie up a worker.
 constexpr const char* lock_patience = "100ms";
 constexpr int locked_retry_ms = 500;
-
-struct Retry {
-    int32 view;
-    int failures;
-    TimestampTz time;
-};
 
 template <class Function>
 void in_transaction(Function function) {
@@ -40,19 +41,73 @@ void in_transaction(Function function) {
     MemoryContextSwitchTo(context);
 }
 
+// A cancel that came too late must not strike what follows.
+void forget_cancel() {
+    disable_timeout(STATEMENT_TIMEOUT, false);
+    QueryCancelPending = false;
+}
+
 void name_view_in_error(void* name) {
     errcontext("background refresh of materialized view \"%s\"", static_cast<const char*>(name));
 }
 
+class Worker {
+  public:
+    Worker(const worker_slots::Ticket& ticket, int server_timeout)
+        : ticket_(ticket), server_timeout_(server_timeout) {}
+    void run();
+
+  private:
+    template <class Function>
+    ErrorData* try_transaction(Function function);
+    TimestampTz refresh_as_owner(int32 id) const;
+    TaskOutcome refresh(int32 id);
+    bool update_readers();
+    TaskOutcome perform(const Task& task);
+
+    worker_slots::Ticket ticket_;
+    int server_timeout_;
+    Readers readers_;
+    uint64 readers_version_ = 0;  // the schema_version that they are as new as
+};
+
+// Returns null or the error, which it has logged unless the worker had merely to give way.
+template <class Function>
+ErrorData* Worker::try_transaction(Function function) {
+    MemoryContext context = CurrentMemoryContext;
+    if (succeeds([&] { in_transaction(function); }))
+        return nullptr;
+    HOLD_INTERRUPTS();
+    forget_cancel();
+    MemoryContextSwitchTo(context);
+    ErrorData* error = CopyErrorData();
+    const bool is_interrupted =
+        error->sqlerrcode == ERRCODE_QUERY_CANCELED && worker_slots::is_interrupted(ticket_);
+    if (!is_interrupted && error->sqlerrcode != ERRCODE_LOCK_NOT_AVAILABLE)
+        EmitErrorReport();
+    AbortOutOfAnyTransaction();
+    MemoryContextSwitchTo(context);
+    FlushErrorState();
+    if (is_interrupted) {
+        ereport(LOG, errmsg("interrupted a background refresh for a conflicting command"),
+                error->context ? errcontext("%s", error->context) : 0);
+        error->sqlerrcode = ERRCODE_LOCK_NOT_AVAILABLE;
+    }
+    RESUME_INTERRUPTS();
+    return error;
+}
+
 // Returns the view's next deadline.
-TimestampTz refresh_as_owner(int32 id) {
+TimestampTz Worker::refresh_as_owner(int32 id) const {
     const Matview* view = find_matview_by_id(id);
     const char* name = view ? view->name() : nullptr;
-    if (name == nullptr)
+    if (name == nullptr || !is_in_background(*view))
         return never;
     pgstat_report_activity(STATE_RUNNING, psprintf("refresh %s", quote_identifier(name)));
     ErrorContextCallback callback{error_context_stack, name_view_in_error, const_cast<char*>(name)};
     error_context_stack = &callback;
+    if (const int timeout = statement_timeout_of(view->owner, server_timeout_); timeout > 0)
+        enable_timeout_after(STATEMENT_TIMEOUT, timeout);
 
     Oid user = InvalidOid;
     int security = 0;
@@ -64,110 +119,66 @@ TimestampTz refresh_as_owner(int32 id) {
     return totals.next_deadline;
 }
 
-// Returns the SQLSTATE of the error, which it has logged unless that is a lock timeout, or 0.
-int try_refresh(int32 id, TimestampTz* deadline) {
-    MemoryContext context = CurrentMemoryContext;
-    if (succeeds([&] { in_transaction([&] { *deadline = refresh_as_owner(id); }); }))
-        return 0;
-    HOLD_INTERRUPTS();
-    const int sqlstate = geterrcode();
-    if (sqlstate != ERRCODE_LOCK_NOT_AVAILABLE)
-        EmitErrorReport();
-    AbortOutOfAnyTransaction();
-    MemoryContextSwitchTo(context);
-    FlushErrorState();
-    RESUME_INTERRUPTS();
-    return sqlstate;
+TaskOutcome Worker::refresh(int32 id) {
+    TimestampTz deadline = never;
+    const ErrorData* error = try_transaction([&] { deadline = refresh_as_owner(id); });
+    if (error == nullptr)
+        return {TaskOutcome::Kind::done, deadline};
+    if (error->sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE)
+        return {TaskOutcome::Kind::postponed, after_ms(locked_retry_ms)};
+    try_transaction([&] { record_error(id, *error); });
+    return {TaskOutcome::Kind::failed};
 }
 
-class Worker {
-  public:
-    explicit Worker(const worker_slots::Ticket& ticket) : ticket_(ticket) {}
-    void run();
+// If DDL has committed and the version does not show it yet, a find_all task is sure to follow.
+bool Worker::update_readers() {
+    const uint64 version = worker_slots::schema_version();
+    if (version != readers_version_)
+        readers_version_ = try_transaction([&] { readers_.load(); }) == nullptr ? version : 0;
+    return readers_version_ != 0;
+}
 
-  private:
-    bool refresh_all();
-    Retry retry_of(int32 view) const;
-    TimestampTz next_retry() const;
-    bool wait_for_work();
-
-    worker_slots::Ticket ticket_;
-    List* retries_ = NIL;
-    TimestampTz deadline_ = never;  // the earliest of the views that were refreshed
-};
-
-Retry Worker::retry_of(int32 view) const {
-    for (const Retry* retry : each<Retry>(retries_)) {
-        if (retry->view == view)
-            return *retry;
+TaskOutcome Worker::perform(const Task& task) {
+    if (!update_readers())
+        return {TaskOutcome::Kind::failed};
+    TaskOutcome outcome{TaskOutcome::Kind::done};
+    const List* views = readers_.all();
+    if (task.kind == Task::Kind::find_readers) {
+        views = readers_.of(task.object);
+    } else if (task.kind == Task::Kind::refresh) {
+        // Its watermark may move though it writes no row.
+        outcome = refresh(static_cast<int32>(task.object));
+        views = readers_.waiting_for(static_cast<int32>(task.object));
     }
-    return {view, 0, 0};
-}
-
-TimestampTz Worker::next_retry() const {
-    TimestampTz time = never;
-    for (const Retry* retry : each<Retry>(retries_))
-        time = std::min(time, retry->time);
-    return time;
-}
-
-// Returns whether the database has any background view.
-bool Worker::refresh_all() {
-    MemoryContext context = CurrentMemoryContext;
-    List* views = NIL;
-    in_transaction([&] {
-        List* ids = background_views();
-        in_context(context, [&] { views = list_copy(ids); });
-    });
-
-    List* retries = NIL;
-    deadline_ = never;
-    for (int i = 0; i < list_length(views); i++) {
-        Retry retry = retry_of(list_nth_int(views, i));
-        if (retry.time <= GetCurrentTimestamp()) {
-            TimestampTz deadline = never;
-            const int sqlstate = try_refresh(retry.view, &deadline);
-            if (sqlstate == 0) {
-                deadline_ = std::min(deadline_, deadline);
-                continue;
-            }
-            retry.time = sqlstate == ERRCODE_LOCK_NOT_AVAILABLE ? after_ms(locked_retry_ms)
-                                                                : after_failures(++retry.failures);
-        }
-        retries = lappend(retries, make<Retry>(retry));
-    }
-    list_free_deep(std::exchange(retries_, retries));
-    pgstat_report_stat(false);  // autovacuum goes by these counts
-    pgstat_report_activity(STATE_IDLE, nullptr);
-
-    const bool any = views != NIL;
-    list_free(views);
-    return any;
-}
-
-// False if it is time to exit.
-bool Worker::wait_for_work() {
-    const TimestampTz next_round = std::min(next_retry(), deadline_);
-    const TimestampTz end =
-        retries_ != NIL ? next_round : std::min(next_round, after_ms(linger_ms));
-    // The first sleep only takes in signals: a wait for a lock may have reset the latch.
-    for (TimestampTz until = GetCurrentTimestamp();; until = end) {
-        sleep_until(until);
-        if (worker_slots::must_leave(ticket_))
-            return false;
-        if (worker_slots::take_wake_up(ticket_))
-            return true;
-        if (GetCurrentTimestamp() >= end)
-            return end == next_round;
-    }
+    for (int i = 0; i < list_length(views); i++)
+        worker_slots::add_task(
+            {task.database, Task::Kind::refresh, static_cast<uint32>(list_nth_int(views, i))},
+            task.kind != Task::Kind::find_all);
+    return outcome;
 }
 
 void Worker::run() {
-    worker_slots::take_wake_up(ticket_);
-    while (refresh_all() && wait_for_work())
-        continue;
-    if (retries_ == NIL)
-        worker_slots::report_finished(ticket_, deadline_);
+    const TimestampTz end_of_turn = after_ms(turn_ms);
+    TimestampTz end_of_stay = after_ms(linger_ms);
+    bool has_worked = false;
+    repeat_in_scratch([&] {
+        take_signals();
+        const TimestampTz now = GetCurrentTimestamp();
+        const bool has_no_views = readers_version_ != 0 && readers_.all() == NIL;
+        const Assignment next = worker_slots::next_assignment(
+            ticket_, now < end_of_stay && !has_no_views, has_worked && now >= end_of_turn);
+        if (next.kind == Assignment::Kind::run) {
+            worker_slots::finish_task(ticket_, perform(next.task));
+            forget_cancel();
+            pgstat_report_stat(false);  // autovacuum goes by these counts
+            has_worked = true;
+            end_of_stay = after_ms(linger_ms);
+        } else if (next.kind == Assignment::Kind::wait) {
+            pgstat_report_activity(STATE_IDLE, nullptr);
+            sleep_until(std::min(next.until, end_of_stay));
+        }
+        return next.kind != Assignment::Kind::leave;
+    });
 }
 
 worker_slots::Ticket own_ticket() {
@@ -196,8 +207,9 @@ ROWMATCH_PROCESS(rowmatch_worker_main) {
     on_shmem_exit([](int, Datum) { worker_slots::vacate(own_ticket()); }, 0);
     handle_signals();
     worker_slots::occupy(ticket);
+    const int server_timeout = StatementTimeout;  // before the superuser's own is applied
     BackgroundWorkerInitializeConnectionByOid(ticket.database, InvalidOid, 0);
     MemoryContextSwitchTo(TopMemoryContext);
     fix_settings();
-    Worker(ticket).run();
+    Worker(ticket, server_timeout).run();
 }
