@@ -144,6 +144,12 @@ CREATE FUNCTION rowmatch.reset(matview regclass) RETURNS void
 COMMENT ON FUNCTION rowmatch.reset(regclass)
     IS 'mends a materialized view, and computes it from its sources as a new one would be';
 
+CREATE FUNCTION rowmatch.rejected(matview regclass)
+    RETURNS TABLE (at timestamptz, reason text, message text, data jsonb)
+    LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'rowmatch_rejected';
+COMMENT ON FUNCTION rowmatch.rejected(regclass)
+    IS 'the latest rows that a view of final matches has left out, as late or for an error';
+
 -- The status views.
 
 CREATE FUNCTION rowmatch._matviews() RETURNS TABLE (id integer, matview regclass)

@@ -3,6 +3,7 @@
 #include "pg/boundary.h"
 #include "pg/eval/aggregate.h"
 #include "pg/markers.h"
+#include "pg/scan/observer.h"
 
 extern "C" {
 #include "executor/executor.h"
@@ -121,9 +122,13 @@ Datum Evaluator::row_number(bool* is_null) const {
 bool Evaluator::test(int conjunct) {
     setup_.stats->fallbacks++;
     return run_test(context_, [&] {
+        if (observer_ != nullptr && !observer_->begin_test(scan_->match().tested_row))
+            return false;
         bool is_null = false;
-        return DatumGetBool(evaluate(binding_->conjuncts[conjunct]->condition, &is_null)) &&
-               !is_null;
+        const Datum result = evaluate(binding_->conjuncts[conjunct]->condition, &is_null);
+        if (observer_ != nullptr)
+            observer_->end_test();
+        return DatumGetBool(result) && !is_null;
     });
 }
 

@@ -8,6 +8,8 @@
 
 namespace rowmatch {
 
+class ScanObserver;
+
 // Server code. The value of an expression that reads no row.
 Datum evaluate_constant(const Expression* expression, ExprContext* context, bool* is_null);
 
@@ -28,6 +30,7 @@ class Evaluator final : public HostEvaluator {
         : binding_(binding), context_(context), setup_(setup) {}
 
     void attach(Scan* scan) { scan_ = scan; }
+    void report_tests_to(ScanObserver* observer) { observer_ = observer; }
     Scan& scan() const { return *scan_; }
     const Clause& clause() const { return *setup_.clause; }
 
@@ -51,6 +54,7 @@ class Evaluator final : public HostEvaluator {
     ExprContext* context_;
     Setup setup_;
     Scan* scan_ = nullptr;
+    ScanObserver* observer_ = nullptr;
     int64_t focus_ = no_row;
 };
 

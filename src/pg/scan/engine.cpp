@@ -59,6 +59,8 @@ Engine::Engine(CustomScanState* node, Binding& binding, SharedScan* shared,
             {host_, evaluator_, *this, statistics_.scan, statistics_.variables}, make_options()),
       output_(binding, prepared_, scan_, kernels_setting() != KernelChoice::off) {
     evaluator_.attach(&scan_);
+    if (observer_ != nullptr && observer_->skips_errors())
+        evaluator_.report_tests_to(observer_);
     binding.evaluator = &evaluator_;
     for (const BoundAggregate* aggregate : binding.aggregates)
         reset_server_aggregate(aggregate->server);
@@ -104,7 +106,9 @@ void Engine::load() {
 inline bool Engine::advance(Datum* values, bool* nulls) {
     if (!std::exchange(loaded_, true))
         load();
-    done_ = done_ || !scan_.next();
+    do
+        done_ = done_ || !scan_.next();
+    while (observer_ != nullptr && !done_ && !observer_->shows_match(scan_.row()));
     if (!done_)
         output_.compute(values, nulls);
     return !done_;

@@ -104,6 +104,14 @@ class ScanObserver {
     virtual bool judges_attempts() const { return false; }
     virtual bool attempt_stands(const Progress&) { return true; }
 
+    // If so, the first two surround each conjunct of DEFINE that the server evaluates on a row,
+    // which is false unless begin_test is true. The third is asked before each output row is
+    // computed, and false leaves it out; it must not raise.
+    virtual bool skips_errors() const { return false; }
+    virtual bool begin_test(int64_t /*row*/) { return true; }
+    virtual void end_test() {}
+    virtual bool shows_match(int64_t /*current*/) { return true; }
+
   protected:
     ~ScanObserver() = default;
 };

@@ -2,30 +2,27 @@
 
 #include <algorithm>
 
-#include "core/syntax/spec_text.h"
-#include "pg/boundary.h"
-#include "views/access/trees.h"
+#include "views/access/attempt.h"
 #include "views/capture/change_log.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/stream_kind.h"
-#include "views/final/intake.h"
-#include "views/final/matching.h"
+#include "views/final/advice.h"
+#include "views/final/distance.h"
+#include "views/final/final_refresh.h"
+#include "views/final/rejected.h"
+#include "views/final/watermark_rule.h"
 #include "views/output/difference.h"
+#include "views/output/failures.h"
 #include "views/query/ties.h"
 
 extern "C" {
 #include "catalog/pg_inherits.h"
 #include "utils/rls.h"
+#include "utils/timestamp.h"
 }
 
 namespace rowmatch::views {
 namespace {
-
-// Engine code.
-bool has_endless_repeat(const Pattern& pattern) {
-    return (pattern.kind == Pattern::Kind::repeat && pattern.max.value == unbounded) ||
-           std::any_of(pattern.children.begin(), pattern.children.end(), has_endless_repeat);
-}
 
 // The log is a copy of the table, to which neither its privileges nor its policies apply.
 void check_source_readable(Oid table) {
@@ -36,44 +33,6 @@ void check_source_readable(Oid table) {
                 errmsg("cannot emit final matches from table \"%s\", whose row-level security "
                        "applies to the view's owner",
                        get_rel_name(table)));
-}
-
-// Adds an event with no position for each partition whose next attempt WITHIN has closed.
-void add_timeouts(Partitions& partitions, Distance& within, const WatermarkState& state,
-                  const EventLayout& layout, Sorter& events) {
-    TupleTableSlot* event =
-        MakeSingleTupleTableSlot(descriptor_of(layout.event_columns(false)), &TTSOpsVirtual);
-    partitions.for_each_open([&](TupleTableSlot* row, Value opened) {
-        if (!within.is_exceeded(opened, state.watermark))
-            return false;
-        copy_columns(row, blank(event), layout.view_query.partition.count);
-        events.receive(event);
-        return true;
-    });
-}
-
-void match_settled(RefreshContext& refresh, const EventLayout& layout, WatermarkState& state,
-                   Sorter& events, Waiting& waiting, RowBuffer& emitted) {
-    Distance* within = Distance::of_within(layout.view_query);
-    Partitions partitions(refresh.view, layout);
-    const Value watermark = state.watermark;
-    if (!watermark.null) {
-        waiting.take_before(watermark, [&](TupleTableSlot* event) { events.receive(event); });
-        if (within != nullptr)
-            add_timeouts(partitions, *within, state, layout, events);
-    }
-
-    Matching matching(refresh, layout, partitions, state, within, emitted);
-    while (TupleTableSlot* event = events.next()) {
-        const Value position = column_of(event, layout.position_column());
-        if (position.null ||
-            (!watermark.null && layout.view_query.position->compare(position, watermark) < 0))
-            matching.add(event);
-        else
-            waiting.insert(event);
-    }
-    matching.close();
-    partitions.close();
 }
 
 void check_sources(const RefreshContext& refresh) {
@@ -90,28 +49,6 @@ void check_sources(const RefreshContext& refresh) {
                 errdetail_internal("%s", refresh.sources.why_unreliable));
 }
 
-// Takes in the new rows, moves the watermark, and matches what is then settled.
-void take_in_and_match(RefreshContext& refresh, WatermarkState& state, Value requested,
-                       RowBuffer& emitted) {
-    const Matview& view = refresh.view;
-    const EventLayout layout(refresh.view_query);
-    Sorter events(descriptor_of(layout.event_columns(false)), 0, layout.event_order());
-    Intake intake(view, layout, state, events);
-    if (refresh.state.populated) {
-        intake.read_log();
-    } else {
-        refresh.check_snapshot_covers_sources();
-        intake.read_sources();
-    }
-    Waiting waiting(view, layout);
-    intake.finish(waiting, requested);
-    match_settled(refresh, layout, state, events, waiting, emitted);
-    waiting.close();
-    events.close();
-    state.write(view, refresh.view_query);
-    see_own_writes();
-}
-
 // A dump can leave out the rows of any table.
 WatermarkState& read_watermark(const RefreshContext& refresh) {
     WatermarkState* state = WatermarkState::read(refresh.view, refresh.view_query);
@@ -120,19 +57,33 @@ WatermarkState& read_watermark(const RefreshContext& refresh) {
     return refresh.state.populated ? *state : *make<WatermarkState>();
 }
 
-bool refresh_to(RefreshContext& refresh, Value requested) {
-    check_sources(refresh);
-    WatermarkState& state = read_watermark(refresh);
-    if (refresh.state.populated && requested.null &&
-        !has_logged_changes(refresh.view, refresh.view_query))
-        return false;
-    RowBuffer emitted(refresh.row_descriptor);
-    take_in_and_match(refresh, state, requested, emitted);
+void emit(RefreshContext& refresh, RowBuffer& matches) {
     ViewWriter writer(refresh);
-    writer.insert_all(emitted);
+    writer.insert_all(matches);
     writer.write();
-    emitted.close();
-    return true;
+    matches.close();
+}
+
+// Returns whether there was anything to do.
+bool refresh_to(RefreshContext& refresh, const WatermarkRequest& request) {
+    check_sources(refresh);
+    RowBuffer matches(refresh.row_descriptor);
+    const bool has_worked = take_in_and_match(refresh, read_watermark(refresh), request, matches);
+    emit(refresh, matches);
+    return has_worked;
+}
+
+// Calls `ask` with the view's rule, unless it is not populated.
+template <class Ask>
+void ask_rule(const Matview& view, const ViewQuery& view_query, TimestampTz now, Ask ask) {
+    WatermarkState* state = WatermarkState::read(view, view_query);
+    if (state == nullptr || view.is_format_1)
+        return;
+    const EventLayout layout(view_query);
+    const EventOrigins origins(layout);
+    WatermarkRule& rule = WatermarkRule::open({view, layout, origins, *state, now, false});
+    ask(rule);
+    rule.close();
 }
 
 // So that no key is used twice, even if the counter is lost.
@@ -170,26 +121,20 @@ void check_query(const ViewQuery& view_query) {
 
 class FinalView final : public ViewKind {
     void check_options(const ViewQuery& view_query, const ViewOptions& options) const override {
-        if (options.lateness != nullptr)
-            Distance::parse("lateness", options.lateness, *view_query.position);
-        if (options.max_ahead != nullptr)
-            Distance::parse("max_ahead", options.max_ahead, *view_query.position);
+        const KeyType& key = *view_query.position;
+        Distance::parse("lateness", options.lateness, key);
+        Distance::parse("max_ahead", options.max_ahead, key);
+        if (const Clock* clock = Clock::of(options, key))
+            clock->floor_at(GetCurrentTimestamp());  // it may be out of range
     }
 
     // The stored query has its ties broken: waiting rows must keep their columns whatever becomes
     // of a primary key.
     const Query* define(const Matview& view, const ViewQuery& view_query,
-                        const ViewOptions&) const override {
+                        const ViewOptions& options) const override {
         check_query(view_query);
         const Query* query = with_event_layout(*analyze_view_query(with_ties_broken(view_query)));
-
-        if (Distance::of_within(view_query) == nullptr &&
-            call_engine([&] { return has_endless_repeat(parse_spec(view_query.spec).pattern); }))
-            ereport(
-                NOTICE,
-                errmsg("the state of materialized view \"%s\" can grow without bound", view.name()),
-                errdetail("Rows are kept for as long as a match that starts at them is possible."),
-                errhint("Add WITHIN to the pattern."));
+        advise(view, *analyze_view_query(query), options);
         return query;
     }
 
@@ -197,10 +142,13 @@ class FinalView final : public ViewKind {
         const EventLayout layout(view_query);
         List* tables = NIL;
         for (const SideTable& table :
-             {log_table(view, view_query), watermark_table(view_query), waiting_table(layout),
-              held_table(layout), partitions_table(layout), failures_table(view_query)})
+             {log_table(view, view_query), watermark_table(view, view_query), waiting_table(layout),
+              held_table(view, layout), partitions_table(view, layout), failures_table(view_query)})
             tables = lappend(tables, make<SideTable>(table));
-        return tables;
+        if (view.is_format_1)
+            return tables;
+        return list_concat(tables, list_make2(make<SideTable>(marks_table(layout)),
+                                              make<SideTable>(rejected_table(layout))));
     }
 
     bool captures_changes() const override { return true; }
@@ -231,7 +179,19 @@ class FinalView final : public ViewKind {
 
     std::optional<bool> is_stale(const Matview& view, const ViewQuery& view_query,
                                  const ViewState& state) const override {
-        return !state.populated || has_logged_changes(view, view_query);
+        bool stale = !state.populated || has_logged_changes(view, view_query);
+        if (!stale && can_move_without_rows(view, view_query))
+            ask_rule(view, view_query, GetCurrentTimestamp(),
+                     [&](WatermarkRule& rule) { stale = rule.is_due(); });
+        return stale;
+    }
+
+    TimestampTz next_deadline(const RefreshContext& refresh) const override {
+        TimestampTz deadline = DT_NOEND;
+        if (can_move_without_rows(refresh.view, refresh.view_query))
+            ask_rule(refresh.view, refresh.view_query, refresh.snapshot_time,
+                     [&](WatermarkRule& rule) { deadline = rule.next_deadline(); });
+        return deadline;
     }
 };
 
@@ -262,7 +222,12 @@ const ViewKind& final_view() {
 }
 
 void advance_watermark(RefreshContext& refresh, Value position) {
-    refresh_to(refresh, position);
+    refresh_to(refresh, {position, false});
+    refresh.save_refreshed();
+}
+
+void set_watermark(RefreshContext& refresh, Value position) {
+    refresh_to(refresh, {position, true});
     refresh.save_refreshed();
 }
 

@@ -1,6 +1,7 @@
 // Views that emit final matches (docs/streaming.md).
 //
-//   writer -> log -> Intake -> at or past the watermark -> Waiting
+//   writer -> log -> Intake -> late -> Rejections
+//                           -> at or past the watermark (WatermarkRule) -> Waiting
 //                           -> settled -> Matching -> the view
 //                                            `-> Partitions: what the next attempts need
 //
@@ -18,6 +19,10 @@ const ViewKind& final_view();
 // Refreshes the view, with its watermark at least at `position`. Rows that have arrived below that
 // are still taken in.
 void advance_watermark(RefreshContext& refresh, Value position);
+
+// The same, but it first sets every watermark back to `position`, forgets the highest positions,
+// and takes in again the late rows from there on. What it has emitted stays.
+void set_watermark(RefreshContext& refresh, Value position);
 
 // For a table that has just become a partition. Its rows cannot simply be taken in, since it may
 // have been detached from the same source, and a view must not see a row twice.

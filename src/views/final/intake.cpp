@@ -10,22 +10,16 @@ constexpr int64 batch_rows = 4096;
 
 }  // namespace
 
-Intake::Intake(const Matview& view, const EventLayout& layout, WatermarkState& state,
-               Sorter& events)
+Intake::Intake(const Matview& view, const EventLayout& layout, WatermarkRule& rule,
+               Rejections& rejections, Sorter& events)
     : view_(view),
       layout_(layout),
       type_(*layout.view_query.position),
-      state_(state),
+      rule_(rule),
+      rejections_(rejections),
       events_(events),
       context_(CurrentMemoryContext),
-      converted_(descriptor_of(layout.event_columns(false))) {
-    if (view.options().max_ahead == nullptr)
-        return;
-    TupleDesc descriptor = descriptor_of(add_column(NIL, "position", type_));
-    positions_ = make<Sorter>(descriptor, 0,
-                              KeyTypes{1, layout.event_order().types + layout.position_column()});
-    position_row_ = MakeSingleTupleTableSlot(descriptor, &TTSOpsVirtual);
-}
+      converted_(descriptor_of(layout.event_columns(false))) {}
 
 // The snapshot sees a row in the log only if it sees its insertion into the source.
 void Intake::read_sources() {
@@ -83,9 +77,16 @@ void Intake::split(RowBuffer* rows) {
 }
 
 // A row on which the input's own expressions fail can never be corrected, so it is left out.
-void Intake::fail(RowBuffer*, const ErrorData& error) {
+void Intake::fail(RowBuffer* one, const ErrorData& error) {
+    note_failure(error.message);
+    one->for_each([&](TupleTableSlot* row) {
+        rejections_.add_source_error(row, branch_of(row, layout_.view_query), error.message);
+    });
+}
+
+void Intake::note_failure(const char* message) {
     if (failed_++ == 0)
-        first_failure_ = MemoryContextStrdup(context_, error.message);
+        first_failure_ = MemoryContextStrdup(context_, message);
 }
 
 bool Intake::fits_index(TupleTableSlot* event) const {
@@ -97,96 +98,67 @@ bool Intake::fits_index(TupleTableSlot* event) const {
 
 void Intake::receive(TupleTableSlot* event) {
     const Value position = column_of(event, layout_.position_column());
-    if (position.null ||
-        (!state_.watermark.null && type_.compare(position, state_.watermark) < 0)) {
-        late_++;
-        return;
+    if (position.null || is_below(position, rule_.watermark_of(event), type_)) {
+        if (late_ == nullptr)
+            in_context(context_, [&] {
+                late_ = make<Sorter>(converted_.descriptor(), 0, layout_.event_order());
+            });
+        late_->receive(event);
+    } else if (!fits_index(event)) {
+        constexpr const char* message = "its keys are too long";
+        note_failure(message);
+        rejections_.add_error(event, message);
+    } else {
+        events_.receive(event);
+        rule_.count(event);
     }
-    if (!fits_index(event)) {
-        if (failed_++ == 0)
-            first_failure_ = "its keys are too long";
-        return;
-    }
-    events_.receive(event);
-    if (!state_.highest.null && type_.compare(position, state_.highest) <= 0)
-        return;
-    if (positions_ != nullptr)
-        add_position(position);
-    else
-        in_context(context_, [&] { type_.replace(&state_.highest, position); });
 }
 
-void Intake::add_position(Value position) {
-    set_column(blank(position_row_), 0, position);
-    positions_->receive(position_row_);
-    position_count_++;
-}
-
-// Raises the highest position by steps of at most max_ahead. The first rows of all have nothing to
-// be measured against, so their median is trusted. Returns how many positions are out of reach.
-int64 Intake::follow_positions(Waiting& waiting) {
-    Distance& step = *Distance::parse("max_ahead", view_.options().max_ahead, type_);
-    int64 trusted = 0;
-    if (state_.highest.null)
-        trusted = (position_count_ + 1) / 2;
-    else
-        waiting.for_each_after(state_.highest, [&](TupleTableSlot* event) {
-            add_position(column_of(event, layout_.position_column()));
+int64 Intake::reject_late(MovedRows& moved) {
+    int64 count = 0;
+    const char* first_watermark = nullptr;
+    MemoryContext scratch = new_context();
+    while (TupleTableSlot* event = late_->next()) {
+        in_scratch(scratch, [&] {
+            if (moved.is_held(event, rule_.stores().partitions))
+                return;
+            count++;
+            const Value watermark = rule_.watermark_of(event);
+            const char* text = watermark.null ? nullptr : value_text(watermark, type_.type);
+            if (first_watermark == nullptr && text != nullptr)
+                first_watermark = MemoryContextStrdup(context_, text);
+            rejections_.add_late(
+                event, column_of(event, layout_.position_column()).null
+                           ? "its first ORDER BY key is null"
+                           : psprintf("its first ORDER BY key is below the watermark, %s", text));
         });
-
-    int64 passed = 0;
-    while (TupleTableSlot* row = positions_->next()) {
-        const Value position = column_of(row, 0);
-        if (passed >= trusted && step.is_exceeded(state_.highest, position))
-            break;
-        raise_to(&state_.highest, position, type_);
-        passed++;
     }
-    positions_->close();
-    return position_count_ - passed;
-}
+    late_->close();
+    moved.restart();
 
-void Intake::finish(Waiting& waiting, Value requested) {
-    converted_.close();
-    const Value old_watermark = type_.copy(state_.watermark);
-    const int64 new_positions = position_count_;
-    raise_to(&state_.highest, requested, type_);
-    raise_to(&state_.watermark, requested, type_);
-    const int64 strays = positions_ ? follow_positions(waiting) : 0;
-    const bool is_stuck = strays > 0 && strays == position_count_ && new_positions > 0;
-
-    Value mark = state_.highest;
-    if (!mark.null && view_.options().lateness != nullptr)
-        mark = Distance::parse("lateness", view_.options().lateness, type_)->before(mark);
-    raise_to(&state_.watermark, mark, type_);
-    state_.late_rows += late_ + failed_;
-    report(old_watermark, is_stuck ? strays : 0);
-}
-
-void Intake::report(Value old_watermark, int64 strays) const {
-    const char* name = view_.name();
-    if (late_ > 0)
+    if (count > 0)
         ereport(NOTICE,
                 errmsg_plural("%lld late row was left out of materialized view \"%s\"",
-                              "%lld late rows were left out of materialized view \"%s\"", late_,
-                              static_cast<long long>(late_), name),
-                old_watermark.null
+                              "%lld late rows were left out of materialized view \"%s\"", count,
+                              static_cast<long long>(count), view_.name()),
+                first_watermark == nullptr
                     ? errdetail("A row is late if its first ORDER BY key is null.")
                     : errdetail("A row is late if its first ORDER BY key is null or below the "
                                 "watermark, which was %s.",
-                                value_text(old_watermark, type_.type)));
+                                first_watermark));
+    return count;
+}
+
+int64 Intake::finish(MovedRows& moved) {
+    const int64 late = late_ != nullptr ? reject_late(moved) : 0;
+    converted_.close();
     if (failed_ > 0)
         ereport(WARNING,
                 errmsg_plural("could not take %lld row into materialized view \"%s\": %s",
                               "could not take %lld rows into materialized view \"%s\": %s", failed_,
-                              static_cast<long long>(failed_), name, first_failure_),
+                              static_cast<long long>(failed_), view_.name(), first_failure_),
                 errdetail("Such rows are left out, and counted as late."));
-    if (strays > 0)
-        ereport(NOTICE,
-                errmsg("new rows are too far ahead to move the watermark of materialized view "
-                       "\"%s\"",
-                       name),
-                errhint("If the stream has really moved on, call rowmatch.advance_watermark."));
+    return late + failed_;
 }
 
 }  // namespace rowmatch::views

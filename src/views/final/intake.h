@@ -1,56 +1,53 @@
-// Takes in a final view's new rows, as events, and moves its watermark.
+// Takes in a final view's new rows, as events, and leaves out those that are late or faulty.
 #pragma once
 
 #include "views/access/attempt.h"
 #include "views/access/sorter.h"
-#include "views/final/stores.h"
-#include "views/final/watermark_state.h"
+#include "views/final/moved_rows.h"
+#include "views/final/rejected.h"
+#include "views/final/watermark_rule.h"
 
 namespace rowmatch::views {
 
 // A batch is some rows of the log.
-class Intake final : RowReceiver, BatchJob<RowBuffer*> {
+class Intake final : public RowReceiver, BatchJob<RowBuffer*> {
   public:
-    // The events that are not left out go to `events`.
-    Intake(const Matview& view, const EventLayout& layout, WatermarkState& state, Sorter& events);
+    // The events that are not left out count for the rule, and go to `events`.
+    Intake(const Matview& view, const EventLayout& layout, WatermarkRule& rule,
+           Rejections& rejections, Sorter& events);
 
     void read_sources();
 
     // Consumes the rows that the active snapshot sees.
     void read_log();
 
-    // Moves the watermark, to at least `requested` unless that is NULL, and raises the NOTICEs.
-    void finish(Waiting& waiting, Value requested);
+    void receive(TupleTableSlot* event) override;
+
+    // Before the watermark moves. Raises the NOTICEs, and returns how many rows were left out.
+    int64 finish(MovedRows& moved);
 
   private:
-    void receive(TupleTableSlot* event) override;
     bool fits_index(TupleTableSlot* event) const;
+    void note_failure(const char* message);
+    int64 reject_late(MovedRows& moved);
 
     void run(RowBuffer* rows) override;
     void keep(RowBuffer*) override;
     void discard(RowBuffer*) override { converted_.clear(); }
     void split(RowBuffer* rows) override;
-    void fail(RowBuffer*, const ErrorData& error) override;
-
-    void add_position(Value position);
-    int64 follow_positions(Waiting& waiting);
-    void report(Value old_watermark, int64 strays) const;
+    void fail(RowBuffer* one, const ErrorData& error) override;
 
     const Matview& view_;
     const EventLayout& layout_;
     const KeyType& type_;
-    WatermarkState& state_;
+    WatermarkRule& rule_;
+    Rejections& rejections_;
     Sorter& events_;
     MemoryContext context_;
     RowBuffer converted_;  // the events of a batch
     PlannedStmt* plan_ = nullptr;
 
-    // Under max_ahead: the positions past the highest.
-    Sorter* positions_ = nullptr;
-    TupleTableSlot* position_row_ = nullptr;
-    int64 position_count_ = 0;
-
-    int64 late_ = 0;
+    Sorter* late_ = nullptr;  // once there is such an event
     int64 failed_ = 0;
     const char* first_failure_ = nullptr;
 };

@@ -1,130 +1,54 @@
 #include "views/final/watermark_state.h"
 
-#include "views/access/attempt.h"
-#include "views/access/trees.h"
-
-extern "C" {
-#include "access/nbtree.h"
-#include "parser/parse_coerce.h"
-#include "parser/parse_oper.h"
-#include "utils/typcache.h"
-}
-
 namespace rowmatch::views {
 namespace {
 
-enum Column { highest_column, watermark_column, late_rows_column, emitted_column };
-
-Oid distance_type(Oid key) {
-    if (key == FLOAT4OID)
-        return FLOAT8OID;
-    if (key == INT2OID || key == INT4OID || key == INT8OID || key == FLOAT8OID || key == NUMERICOID)
-        return key;
-    if (key == DATEOID || key == TIMESTAMPOID || key == TIMESTAMPTZOID || key == TIMEOID ||
-        key == INTERVALOID)
-        return INTERVALOID;
-    return InvalidOid;
-}
-
-Node* constant(Oid type, Datum datum) {
-    return as_node(
-        makeConst(type, -1, InvalidOid, get_typlen(type), datum, false, get_typbyval(type)));
-}
-
-const Const& evaluate(Node* expression) {
-    return *castNode(Const, evaluate_expr(reinterpret_cast<Expr*>(expression), exprType(expression),
-                                          -1, InvalidOid));
-}
+enum Column : uint8_t {
+    highest_column,
+    watermark_column,
+    late_rows_column,
+    emitted_column,
+    rejected_column,
+    attempts_expire_column,
+};
 
 }  // namespace
 
-Distance* Distance::parse(const char* option, const char* text, const KeyType& key) {
-    const Oid type = distance_type(key.type);
-    if (!OidIsValid(type))
-        ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-                errmsg("cannot use \"%s\" with an ORDER BY key of type %s", option,
-                       format_type_be(key.type)),
-                errhint("Order by a number, date, time or timestamp first."));
-    if (key.type == DATEOID && text[0] != '\0' && text[strspn(text, "0123456789")] == '\0')
-        text = psprintf("%s days", text);
-
-    const Value length = parse_value(text, type);
-    const char* printed = value_text(length, type);
-    if (KeyType(type, InvalidOid, false, false).compare(length, parse_value("0", type)) < 0 ||
-        strcmp(printed, "NaN") == 0 || pg_strcasecmp(printed, "infinity") == 0)
-        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-                errmsg("argument \"%s\" must be finite and not negative", option));
-    return make<Distance>(key, type, length.datum);
-}
-
-Distance* Distance::of_within(const ViewQuery& view_query) {
-    constexpr int within_argument = 3;
-    const List* arguments = clause_marker(find_clause(view_query.query))->args;
-    if (list_length(arguments) <= within_argument)
-        return nullptr;
-    const Const& bound = evaluate(eval_const_expressions(
-        nullptr, copyObject(static_cast<Node*>(list_nth(arguments, within_argument)))));
-    if (bound.constisnull)
-        ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-                errmsg("WITHIN bound must not be null"));
-    return make<Distance>(*view_query.position, getBaseType(bound.consttype), bound.constvalue);
-}
-
-Distance::Distance(const KeyType& key, Oid type, Datum length)
-    : key_(key), type_(type), length_(length) {
-    const Oid family = lookup_type_cache(key.type, TYPECACHE_BTREE_OPFAMILY)->btree_opf;
-    const Oid function = get_opfamily_proc(family, key.operand_type, type, BTINRANGE_PROC);
-    if (!OidIsValid(function))
-        elog(ERROR, "type %u has no in_range function for type %u", key.type, type);
-    fmgr_info(function, &in_range_);
-}
-
-bool Distance::is_exceeded(Value base, Value position) {
-    return !base.null && !position.null &&
-           !DatumGetBool(FunctionCall5Coll(&in_range_, key_.collation, position.datum, base.datum,
-                                           length_, BoolGetDatum(false), BoolGetDatum(true)));
-}
-
-Value Distance::before(Value position) const {
-    List* minus = list_make2(makeString(pstrdup("pg_catalog")), makeString(pstrdup("-")));
-    Node* difference =
-        as_node(make_op(make_parsestate(nullptr), minus, constant(key_.type, position.datum),
-                        constant(type_, length_), nullptr, -1));
-    difference = coerce_to_target_type(nullptr, difference, exprType(difference), key_.type, -1,
-                                       COERCION_EXPLICIT, COERCE_EXPLICIT_CAST, -1);
-    Value result;
-    attempt([&] { result = value_of(evaluate(difference).constvalue); });  // it may overflow
-    // A time of day wraps around.
-    return !result.null && key_.compare(result, position) <= 0 ? result : Value{};
-}
-
-SideTable watermark_table(const ViewQuery& view_query) {
+SideTable watermark_table(const Matview& view, const ViewQuery& view_query) {
     List* columns = NIL;
     for (const char* name : {"highest", "watermark"})
         columns = add_column(columns, name, *view_query.position);
     for (const char* name : {"late_rows", "emitted"})
         columns = add_column(columns, name, INT8OID);
+    if (!view.is_format_1)
+        columns = add_column(add_column(columns, "rejected", INT8OID), "attempts_expire", BOOLOID);
     return {.name = "watermark", .columns = columns, .has_one_row = true};
 }
 
 WatermarkState* WatermarkState::read(const Matview& view, const ViewQuery& view_query) {
     const KeyType& type = *view_query.position;
     WatermarkState* state = nullptr;
-    SideRelation table(view, watermark_table(view_query), AccessShareLock);
+    SideRelation table(view, watermark_table(view, view_query), AccessShareLock);
     table.for_each([&](TupleTableSlot* row) {
         state = make<WatermarkState>(WatermarkState{
             type.copy(column_of(row, highest_column)), type.copy(column_of(row, watermark_column)),
             int8_in(row, late_rows_column), int8_in(row, emitted_column)});
+        state->is_from_format_1 = view.is_format_1 || column_of(row, attempts_expire_column).null;
+        if (!state->is_from_format_1) {
+            state->rejected = int8_in(row, rejected_column);
+            state->attempts_expire = DatumGetBool(column_of(row, attempts_expire_column).datum);
+        }
     });
     table.close();
     return state;
 }
 
 void WatermarkState::write(const Matview& view, const ViewQuery& view_query) const {
-    SideRelation table(view, watermark_table(view_query));
+    SideRelation table(view, watermark_table(view, view_query));
     TupleTableSlot* row = table.new_row();
     int column = 0;
-    for (Value value : {highest, watermark, int8_value(late_rows), int8_value(emitted)})
+    for (Value value : {highest, watermark, int8_value(late_rows), int8_value(emitted),
+                        int8_value(rejected), value_of(BoolGetDatum(attempts_expire))})
         set_column(row, column++, value);
     table.replace_only_row(row);
     table.close();

@@ -6,45 +6,37 @@
 
 namespace rowmatch::views {
 
-// A length along the first ORDER BY key.
-class Distance {
-  public:
-    // These raise if the key has no arithmetic, or the value is no such length.
-    static Distance* parse(const char* option, const char* text, const KeyType& key);
-    static Distance* of_within(const ViewQuery& view_query);  // null if the clause has no WITHIN
-
-    Distance(const KeyType& key, Oid type, Datum length);
-
-    // Whether `position` lies further than this after `base`.
-    bool is_exceeded(Value base, Value position);
-
-    // NULL if the key's type has no such value.
-    Value before(Value position) const;
-
-  private:
-    const KeyType& key_;
-    Oid type_;
-    Datum length_;
-    FmgrInfo in_range_{};
-};
-
-SideTable watermark_table(const ViewQuery& view_query);
+SideTable watermark_table(const Matview& view, const ViewQuery& view_query);
 
 struct WatermarkState {
     // Under the active snapshot. Null if the view was not populated then.
     static WatermarkState* read(const Matview& view, const ViewQuery& view_query);
     void write(const Matview& view, const ViewQuery& view_query) const;
 
-    Value highest;    // of the positions that have counted
-    Value watermark;  // NULL while no row is settled
+    Value highest;    // of the positions that have counted, if the view has one watermark
+    Value watermark;  // NULL while no row is settled; a key may have a higher one of its own
     int64 late_rows = 0;
     int64 emitted = 0;
+    int64 rejected = 0;
+
+    // Whether every attempt has a deadline. It is known once the view has matched any row.
+    bool attempts_expire = false;
+
+    // Whether 0.1.0 wrote it last, so that the undecided attempts have no deadlines on record.
+    bool is_from_format_1 = false;
 };
 
-// Raises `*value` to `floor`. NULL is the least of all.
-inline void raise_to(Value* value, Value floor, const KeyType& type) {
-    if (!floor.null && (value->null || type.compare(floor, *value) > 0))
-        type.replace(value, floor);
+// Whether `a` is below `b`. NULL is the least of all, as a watermark that has yet to move is.
+inline bool is_below(Value a, Value b, const KeyType& type) {
+    return !b.null && (a.null || type.compare(a, b) < 0);
+}
+
+inline Value lower_of(Value a, Value b, const KeyType& type) {
+    return is_below(a, b, type) ? a : b;
+}
+
+inline Value higher_of(Value a, Value b, const KeyType& type) {
+    return is_below(a, b, type) ? b : a;
 }
 
 }  // namespace rowmatch::views

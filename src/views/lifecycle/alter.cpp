@@ -178,7 +178,7 @@ Value parse_watermark(const Matview& view, const char* text) {
 
 void change_watermark(const Matview& view, Value position) {
     with_refresh_context(view, Purpose::write,
-                         [&](RefreshContext& refresh) { advance_watermark(refresh, position); });
+                         [&](RefreshContext& refresh) { set_watermark(refresh, position); });
     wake_worker_at_commit();
 }
 

@@ -4,6 +4,10 @@
 #include "views/final/final_view.h"
 #include "views/updates/updates_view.h"
 
+extern "C" {
+#include "utils/timestamp.h"
+}
+
 namespace rowmatch::views {
 
 inline const ViewKind& implementation_of(Kind kind) {
@@ -29,7 +33,11 @@ RefreshTotals with_refresh_context(const Matview& view, Purpose purpose, Work wo
     MemoryContext context = new_context();
     in_context(context, [&] {
         as_owner(view, [&] {
+            const TimestampTz now = IsolationUsesXactSnapshot()
+                                        ? GetCurrentTransactionStartTimestamp()
+                                        : GetCurrentTimestamp();
             RefreshContext refresh(view, kind_of(view), purpose);
+            refresh.snapshot_time = now;
             work(refresh);
             refresh.finish();
             totals = refresh.totals;

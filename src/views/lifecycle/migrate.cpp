@@ -135,7 +135,7 @@ void drop_domains_of_contents(const Matview& view, const Query* definition) {
                 errhint("Give the column the domain's base type, with ALTER TABLE."));
 }
 
-// Today's descriptions only add tables, and columns at the end.
+// Today's descriptions only add tables, indexes, and columns at the end.
 void complete_table(const Matview& view, const SideTable& wanted, const SideTable* old) {
     const Oid moved = find_side_relation(view, wanted.name);
     if (old == nullptr)
@@ -144,6 +144,7 @@ void complete_table(const Matview& view, const SideTable& wanted, const SideTabl
         return;
     add_table_columns(moved, list_copy_tail(wanted.columns, list_length(old->columns)));
     drop_domains(moved, wanted.columns);
+    create_missing_indexes(view, wanted);
     protect_side_table(moved, wanted);
 }
 

@@ -103,6 +103,8 @@ RefreshTotals refresh_one(Oid table, Refresher refresher) {
         if (refresh.kind.refresh(refresh) || !refresh.state.populated ||
             refresh.state.error_code != nullptr)
             refresh.save_refreshed();
+        if (refresher == Refresher::worker)
+            refresh.totals.next_deadline = refresh.kind.next_deadline(refresh);
     });
 }
 
@@ -115,8 +117,11 @@ RefreshTotals refresh_chain(Oid table, Refresher refresher) {
             matview_to_change(view->table, command);
     }
     RefreshTotals totals;
-    for (const Matview* view : each<Matview>(views))
+    for (const Matview* view : each<Matview>(views)) {
+        const TimestampTz deadline = totals.next_deadline;
         totals = refresh_one(view->table, refresher);
+        totals.next_deadline = Min(totals.next_deadline, deadline);
+    }
     return totals;
 }
 

@@ -81,11 +81,18 @@ void FailureStore::add(const Failure& failure) {
     set_column(row, 1 + view_query_.partition.count, value_of(CStringGetTextDatum(key)));
     insert(row, failure);
 
+    const bool is_final = view_.options().kind == Kind::final;
     ereport(WARNING,
             errmsg("could not match partition %s of materialized view \"%s\": %s", key,
                    view_.name(), failure.message),
-            errdetail("The partition keeps its old rows until its source rows change."),
-            errhint("See rowmatch.matview_errors."));
+            is_final ? errdetail("The partition emits nothing until the error is dealt with, and "
+                                 "deleting the source row does not help.")
+                     : errdetail("The partition keeps its old rows until its source rows change."),
+            is_final
+                ? errhint("Call rowmatch.alter_matview with on_error => 'skip' or with a query "
+                          "that guards against the error, or call rowmatch.reset. See "
+                          "rowmatch.matview_errors.")
+                : errhint("See rowmatch.matview_errors."));
 }
 
 void FailureStore::add_keyless(const ErrorData& error) {

@@ -53,6 +53,9 @@ class ViewKind {
     virtual std::optional<bool> is_stale(const Matview& view, const ViewQuery& view_query,
                                          const ViewState& state) const = 0;
 
+    // After a refresh: when the clock alone next gives it work to do.
+    virtual TimestampTz next_deadline(const RefreshContext&) const { return DT_NOEND; }
+
   protected:
     ~ViewKind() = default;
 };
