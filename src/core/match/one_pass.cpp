@@ -11,6 +11,20 @@ constexpr int64_t max_chunk_rows = 1024;
 // The row after the last has bits too, and analyze_word reads the word after that.
 constexpr size_t chunk_words = max_chunk_rows / lanes + 2;
 
+// Where attempts tend to be long, the general matcher is better, and the search only delays it.
+constexpr int pause_attempts = 15;
+
+template <class Test>
+bool has_conjunct(const Clause& clause, Test test) {
+    return std::ranges::any_of(clause.definitions, [&](const std::vector<Conjunct>& definition) {
+        return std::ranges::any_of(definition, test);
+    });
+}
+
+bool reads_match(const Clause& clause) {
+    return has_conjunct(clause, [](const Conjunct& conjunct) { return conjunct.reads_match; });
+}
+
 // Adds the rows of `through` from which a run of such rows leads up to a row of `bits`.
 uint64_t spread_back(uint64_t bits, uint64_t through) {
     for (int distance = 1; distance < lanes; distance *= 2) {
@@ -23,14 +37,14 @@ uint64_t spread_back(uint64_t bits, uint64_t through) {
 }  // namespace
 
 bool OnePassMatcher::suits(const Clause& clause) {
-    for (const std::vector<Conjunct>& definition : clause.definitions) {
-        for (const Conjunct& conjunct : definition) {
-            if (conjunct.node < 0 || conjunct.reads_match)
-                return false;
-        }
-    }
     const PatternSpec& spec = clause.spec;
-    return !clause.within && !spec.frame && !spec.absent && spec.longest.value == 0;
+    if (clause.within || spec.frame || spec.absent || spec.longest.value != 0 ||
+        has_conjunct(clause, [](const Conjunct& conjunct) { return conjunct.node < 0; }))
+        return false;
+    if (!reads_match(clause))
+        return true;
+    const std::optional<Automaton> automaton = make_automaton(spec.pattern);
+    return automaton && AnchoredSearch::suits(clause, *automaton);
 }
 
 OnePassMatcher::OnePassMatcher(Automaton automaton, const Conditions::Context& context,
@@ -42,7 +56,10 @@ OnePassMatcher::OnePassMatcher(Automaton automaton, const Conditions::Context& c
       automaton_(std::move(automaton)),
       variables_(static_cast<int>(context.clause.definitions.size())),
       width_(automaton_.positions.size() + 1),
-      bits_(chunk_words * width_) {}
+      bits_(chunk_words * width_) {
+    if (reads_match(context.clause))
+        search_.emplace(automaton_, context, conditions);
+}
 
 int64_t OnePassMatcher::first_unsure(int64_t row, int64_t end) {
     for (; row < end; row = (row | 63) + 1) {
@@ -126,7 +143,25 @@ OnePassMatcher::Outcome OnePassMatcher::attempt(int64_t row) {
         return Outcome::failed;
     if (row < undecided_until_)
         return Outcome::undecided;
+    return search_ ? search(row) : walk(row);
+}
 
+OnePassMatcher::Outcome OnePassMatcher::search(int64_t row) {
+    if (pause_ > 0) {
+        pause_--;
+        return Outcome::undecided;
+    }
+    const Outcome outcome = search_->attempt(row, end_ - row, [&](int position, int64_t at) {
+        return (word_of(at)[position].viable >> (at & 63) & 1) != 0;
+    });
+    if (outcome == Outcome::undecided && end_ - row >= lanes)
+        pause_ = pause_attempts;
+    else if (outcome == Outcome::undecided)
+        undecided_until_ = end_;
+    return outcome;
+}
+
+OnePassMatcher::Outcome OnePassMatcher::walk(int64_t row) {
     match_.start_at(row);
     for (const int* choice = automaton_.start.data();;) {
         pager_.step();

@@ -18,24 +18,31 @@
 // kernel was unsure of. There every position counts as viable. That rules out no real match, so a
 // walk that stays short of the end is still right. One that gets there leaves the attempt
 // undecided.
+//
+// If conditions also read the match's first row, the bitmaps hold only their other conjuncts. They
+// still rule out most attempts and choices, and AnchoredSearch takes the place of the walk.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/eval/conditions.h"
+#include "core/match/anchored_search.h"
 #include "core/match/automaton.h"
 
 namespace rowmatch {
 
 class OnePassMatcher {
   public:
-    enum class Outcome : uint8_t { matched, failed, undecided };
+    using Outcome = Decision;
 
-    // Whether the kernels run all of the clause's conditions, which read only the row and its
-    // neighbours, and nothing else limits or chooses its matches.
+    // Whether the kernels run all of the clause's conditions, which read only the row, its
+    // neighbours and the match's first row, and nothing else limits or chooses its matches.
     static bool suits(const Clause& clause);
 
     OnePassMatcher(Automaton automaton, const Conditions::Context& context, Conditions& conditions);
+
+    OnePassMatcher(const OnePassMatcher&) = delete;
 
     void begin_partition() { end_ = undecided_until_ = 0; }
 
@@ -53,6 +60,8 @@ class OnePassMatcher {
     Bits* word_of(int64_t row) { return &bits_[((row - base_) >> 6) * width_]; }
     uint64_t starts(int64_t row) { return word_of(row)[width_ - 1].viable; }
 
+    Outcome search(int64_t row);
+    Outcome walk(int64_t row);
     void begin_chunk(int64_t row);
     int64_t first_unsure(int64_t row, int64_t end);
     void analyze_word(int64_t first, bool is_open);
@@ -62,12 +71,14 @@ class OnePassMatcher {
     Pager& pager_;
     Conditions& conditions_;
     Automaton automaton_;
+    std::optional<AnchoredSearch> search_;
     int variables_;
     size_t width_;            // the positions, and then the start
     std::vector<Bits> bits_;  // for each word of the chunk
     int64_t base_ = 0;        // the first row of the first word
     int64_t end_ = 0;
     int64_t undecided_until_ = 0;
+    int pause_ = 0;  // attempts to leave undecided without a search
 };
 
 }  // namespace rowmatch

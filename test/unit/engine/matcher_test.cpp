@@ -132,6 +132,44 @@ TEST(OnePass, AgreesOnRandomClauses) {
     EXPECT_GT(taken, 1000);
 }
 
+// Adds conditions that read the first row, or the last row of the first variable, which may not be
+// it.
+TEST(OnePass, AgreesWhenConditionsReadTheFirstRow) {
+    uint32_t taken = 0;
+    for (uint32_t seed = 0; seed < scaled(4000); seed++) {
+        const bool is_long = seed % 16 == 0;
+        Case input = make_plain_case(seed, is_long ? 700 : 14);
+        CaseGenerator random(~seed);
+        for (int added = 1 + random.below(2); added > 0; added--) {
+            const bool from_first = random.below(2) == 0;
+            input.definitions[random.below(static_cast<int>(input.definitions.size()))].push_back(
+                {.kind = random.below(2) == 0 ? Condition::Kind::compare : Condition::Kind::apart,
+                 .number = random.below(3),
+                 .set = from_first && random.below(2) == 0 ? "" : input.spec.variables[0],
+                 .from_first = from_first,
+                 .physical = random.below(4) == 0 ? random.below(3) - 1 : 0});
+        }
+        RunOptions options;
+        options.scan.one_pass = false;
+        if (is_long) {
+            input.spec.rows_per_match = RowsPerMatch::one;
+            input.spec.skip = SkipMode::past_last_row;
+            // The search can take long over the others.
+            if (!make_automaton(input.spec.pattern) || !input.definitions[0].empty())
+                continue;
+        }
+        const auto expected = is_long ? run(input, options).output : backtrack(input);
+        if (!expected)
+            continue;
+        options.scan.one_pass = true;
+        options.highest_sure = seed % 3 == 0 ? 6 : INT32_MAX;
+        const Outcome outcome = run(input, options);
+        ASSERT_EQ(outcome.output, *expected) << seed << ' ' << input.describe();
+        taken += static_cast<int>(outcome.stats.one_pass_matches > 0);
+    }
+    EXPECT_GT(taken, 500);
+}
+
 TEST(OnePass, StaysLinearWhenAttemptsOutrunTheChunk) {
     Case input = Case::from_text("PATTERN ((A B)+ C)");
     input.partitions = {std::vector<int>(50'000, 1 | 2)};
