@@ -61,6 +61,11 @@ DO $$ BEGIN
 END $$;
 SELECT id, extra, lacking < 40 AS keeps_up FROM rules, compare('final' || id, format(query, 'readings')) ORDER BY id;
 
+-- A deadline closes a window's last session, though no row follows it. Under SEEK a later row could still start a match.
+INSERT INTO arrivals VALUES (2, 1000, 5), (2, 1002, 5);
+SELECT count(*) FROM rules, rowmatch.advance_watermark('final' || id, '1005') WHERE id IN (7, 8);
+SELECT 'session' AS view, ts, n FROM final8 WHERE k = 2 UNION ALL SELECT 'seek', ts, n FROM final7 WHERE k = 2 ORDER BY 1, 2;
+
 SELECT format('DROP TABLE updates%s, final%1$s', id) FROM rules ORDER BY id \gexec
 DROP TABLE readings, arrivals, rules, outcomes;
 DROP FUNCTION draw, compare;
