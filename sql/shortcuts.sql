@@ -68,5 +68,27 @@ FROM unnest(ARRAY['b.price < a.price * 0.995', 'b.n > a.n + 60', '(b.price - a.p
      run(format(query, 'x*')) last_row,
      by_join(condition) expected;
 
+-- Limits. Each largest bound is admitted, and so are groups that multiply to a million.
+CREATE FUNCTION try(pattern text, padding int DEFAULT 0, bound int DEFAULT 1) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+    matches text;
+BEGIN
+    EXECUTE format('SELECT * FROM rowmatch.query(%L, %s)',
+                   format('SELECT count(*) FROM (SELECT * FROM t WHERE i <= 50) MATCH_RECOGNIZE (ORDER BY i MEASURES count(*) AS n
+                           PATTERN (%s z) DEFINE z AS i < -$1) %s', pattern, repeat(' ', padding)), bound) INTO matches;
+    RETURN matches;
+EXCEPTION WHEN program_limit_exceeded THEN
+    RETURN SQLSTATE || ' ' || SQLERRM;
+END $$;
+SELECT name, try(pattern)
+FROM (VALUES ('one group', '(a b){1000000}'), ('two groups', '((a{1000000} b){1000}){1000}'),
+             ('permutations', 'PERMUTE(a, b, c, d, e, f, g, h, i, j, k, l){1000}'),
+             ('15 nested', repeat('(', 15) || 'a' || repeat('){1,2}', 15)),
+             ('199 nested without counters', repeat('(', 199) || 'a' || repeat(')+', 199)),
+             ('60 nested', repeat('(', 60) || 'a' || repeat('){1,2}', 60)),
+             ('empty', '(((){1000000}){1000000}){1000000} a')) v(name, pattern);
+SELECT try('((a b){$1}){$1}', bound => 3000) AS admitted, try('((a b){$1}){$1}', bound => 4000) AS refused;
+SELECT try('a', padding => 4000000) AS admitted, try('a', padding => 4200000) AS refused;
+
 SET client_min_messages = warning;
 DROP SCHEMA shortcuts CASCADE;

@@ -46,6 +46,7 @@ int Clause::add_navigation(Navigation navigation, std::optional<int> defined) {
     navigation.logical = std::min(navigation.logical, max_offset);
     navigation.physical = std::clamp(navigation.physical, -max_offset, max_offset);
     navigation.in_define = defined.has_value();
+    navigation.defined = defined.value_or(0);
     navigation.from_tested_row = defined && sets[navigation.set].test(*defined) &&
                                  !navigation.from_first && navigation.logical == 0 &&
                                  !navigation.reads_label;

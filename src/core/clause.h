@@ -32,10 +32,21 @@ struct Navigation {
     bool reads_label = false;
     bool in_define = false;
     bool from_tested_row = false;  // derived: it does not depend on the match so far
+    int defined = 0;               // if in_define, the variable in whose DEFINE it stands
 };
 
 struct Aggregate {
-    enum class Kind : uint8_t { host, count, sum, min, max, float_sum, float_min, float_max };
+    enum class Kind : uint8_t {
+        host,
+        count,
+        count_distinct,
+        sum,
+        min,
+        max,
+        float_sum,
+        float_min,
+        float_max
+    };
 
     Kind kind = Kind::host;
     int set = whole_match;
@@ -44,6 +55,7 @@ struct Aggregate {
     int filter = -1;
     bool reads_label = false;
     bool in_define = false;
+    bool of_strings = false;  // for count_distinct; other values are equal if their words are
 };
 
 // One of the ANDed parts of a DEFINE.

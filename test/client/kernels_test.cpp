@@ -130,7 +130,7 @@ TEST_F(Kernels, EveryOperatorIsCompiledUnlessKernelsAreOff) {
     }
     for (const char* aggregate :
          {"count(*)", "count(s)", "sum(i8)", "sum(n)", "sum(f8)", "min(d)", "avg(i4) > 2",
-          "avg(n) = 3", "avg(f4)", "max(f4)", "max(tz) FILTER (WHERE b)"})
+          "avg(n) = 3", "avg(f4)", "count(DISTINCT s)", "max(f4)", "max(tz) FILTER (WHERE b)"})
         EXPECT_EQ(uncompiled_tests_of(aggregate), 0) << aggregate;
     db.run("SET rowmatch.kernels = off");
     EXPECT_EQ(uncompiled_tests_of("i4 + 1"), db.number("SELECT count(*) FROM ordinary"));
@@ -164,6 +164,23 @@ TEST_F(Kernels, RunningAggregatesAgreeWithTheServer) {
             if (HasFailure())
                 return;
         }
+    }
+}
+
+// The second pattern gives rows back, so values must be forgotten again.
+TEST_F(Kernels, DistinctCountsAgreeWithTheServer) {
+    const std::string so_far = "id BETWEEN $1 - $1 % " + std::to_string(kGroupRows) + " AND $1";
+    for (const std::string argument : {"i2", "n", "n_cents", "s", "e", "tz", "f8"}) {
+        const std::string call = "count(DISTINCT " + argument + ") FILTER (WHERE i4 <> 0)";
+        check(call, Place::measure, true, ask_server(call, so_far));
+        const std::string query = matching(
+            "SELECT * FROM edges MATCH_RECOGNIZE (ORDER BY id MEASURES count(*) AS n, count(a.*) "
+            "AS a "
+            "PATTERN ((a | b){1,7} z) DEFINE z AS count(DISTINCT a." +
+            argument + ") = 2 AND id % 2 = 0)");
+        const Lines by_server = db.lines(query);
+        db.run("RESET rowmatch.kernels");
+        EXPECT_EQ(db.lines(query), by_server) << query;
     }
 }
 

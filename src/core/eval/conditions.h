@@ -54,6 +54,13 @@ class Conditions {
     // Evaluates a pending row.
     bool settle(int variable, int64_t row);
 
+    // No match can have this row as the variable.
+    void strike(int variable, int64_t row) {
+        Bits& bits = variables_[variable]->bits.writable(row >> 6);
+        bits.possible &= ~(uint64_t{1} << (row & 63));
+        bits.pending &= bits.possible;
+    }
+
     bool reads_match(int variable) const { return !variables_[variable]->each_time.empty(); }
 
     // The rest of the test, for a row that has just been added to the match.

@@ -24,7 +24,7 @@ enum class Op : uint8_t {
     column,          // `index`
     numeric_column,  // `index`, times 10 ^ `value`
     navigate,        // `left`, on the row that navigation `index` finds
-    aggregate,       // `index`
+    aggregate,       // `index`; if `value`, how many inputs it has had
     match_number,
     choose,      // if `left` is true, the `left` of `right`, and otherwise its `right`
     branches,    // only as the `right` of choose

@@ -10,7 +10,9 @@ Value truth(const ExpressionNode& node, bool value) {
 }
 
 Value initial_state(const Aggregate& aggregate) {
-    return aggregate.kind == Aggregate::Kind::count ? Value::of(0) : Value::null();
+    const bool counts = aggregate.kind == Aggregate::Kind::count ||
+                        aggregate.kind == Aggregate::Kind::count_distinct;
+    return counts ? Value::of(0) : Value::null();
 }
 
 // On a tie min and max take the later value, as the server's do. That tells 0 from -0.
@@ -51,6 +53,20 @@ inline Value ScalarEvaluator::read_column(const ExpressionNode& node, int64_t ro
     return {window_.word(node.index, row)};
 }
 
+// The same cell is often read several times in a row, as a.price is, or price and avg(price).
+Value ScalarEvaluator::read_numeric(const ExpressionNode& node, int64_t row) {
+    const Value stored = read_column(node, row);
+    if (stored.is_null() || !is_inline(stored.word))
+        return stored.is_null()
+                   ? stored
+                   : decode_numeric(window_, stored.word, static_cast<int>(node.value));
+    Decoded& known = decoded_[(stored.word * 0x9e3779b97f4a7c15) >> 56];
+    if (known.stored != stored.word || known.scale != node.value)
+        known = {stored.word, node.value,
+                 decode_numeric(window_, stored.word, static_cast<int>(node.value))};
+    return known.value;
+}
+
 // evaluate, with the commonest leaves handled without a call.
 [[gnu::always_inline]] inline Value ScalarEvaluator::operand(int index, int64_t row) {
     const ExpressionNode* node = &clause_.nodes[index];
@@ -63,6 +79,8 @@ inline Value ScalarEvaluator::read_column(const ExpressionNode& node, int64_t ro
     }
     if (node->op == Op::column)
         return read_column(*node, row);
+    if (node->op == Op::numeric_column)
+        return read_numeric(*node, row);
     if (node->op == Op::constant)
         return Value::of(node->value);
     return evaluate(index, row);
@@ -94,20 +112,19 @@ Value ScalarEvaluator::evaluate(int index, int64_t row) {
     switch (node.op) {
         case Op::constant:
         case Op::column:
+        case Op::numeric_column:
         case Op::navigate:
             return operand(index, row);
         case Op::null:
             return Value::null();
         case Op::unsure:
             return Value::unsure();
-        case Op::numeric_column: {
-            const Value value = read_column(node, row);
-            return value.is_null()
+        case Op::aggregate: {
+            const Value value = aggregate(node.index);
+            return node.value == 0 || value.is_unsure()
                        ? value
-                       : decode_numeric(window_, value.word, static_cast<int>(node.value));
+                       : Value{accumulators_[node.index]->state.inputs};
         }
-        case Op::aggregate:
-            return aggregate(node.index);
         case Op::match_number:
             return Value::of(match_.match_number);
         case Op::coalesce:
@@ -167,20 +184,56 @@ Value ScalarEvaluator::evaluate(int index, int64_t row) {
     }
 }
 
-inline Value ScalarEvaluator::fold(const Aggregate& aggregate, Value state, int64_t row) {
+void ScalarEvaluator::fold_distinct(const Aggregate& aggregate, Accumulator& accumulator,
+                                    Word value) {
+    key_.assign(1, value);
+    if (aggregate.of_strings && !is_inline(value)) {
+        const size_t size = window_.string_size(value);
+        key_.assign(2 + size / sizeof(Word), 0);
+        key_[0] = size;
+        window_.copy_string(value, reinterpret_cast<char*>(&key_[1]));
+    }
+    const KeyTable::Id entry = accumulator.seen.insert(key_);
+    if (std::exchange(accumulator.seen.value(entry), 1) == 0)
+        accumulator.state = {{accumulator.state.value.word + 1}, entry};
+}
+
+inline void ScalarEvaluator::fold(const Aggregate& aggregate, Accumulator& accumulator,
+                                  int64_t row) {
+    auto& [state, inputs] = accumulator.state;
+    if (aggregate.kind == Aggregate::Kind::count_distinct)
+        inputs = 0;
     if (state.is_unsure())
-        return state;
-    if (aggregate.filter >= 0) {
-        const Value kept = evaluate(aggregate.filter, row);
-        if (!kept.is_known() || kept.word == 0)
-            return kept.is_unsure() ? kept : state;
+        return;
+    const Value kept = aggregate.filter < 0 ? Value::of(1) : evaluate(aggregate.filter, row);
+    if (!kept.is_known() || kept.word == 0) {
+        state = kept.is_unsure() ? kept : state;
+        return;
     }
     const Value value = aggregate.argument < 0 ? Value{} : operand(aggregate.argument, row);
-    if (!value.is_known())
-        return value.is_unsure() ? value : state;
-    if (aggregate.kind == Aggregate::Kind::count)
-        return {state.word + 1};
-    return state.is_null() ? value : combine(aggregate.kind, state.word, value.word);
+    if (!value.is_known()) {
+        state = value.is_unsure() ? value : state;
+    } else if (aggregate.kind == Aggregate::Kind::count) {
+        state.word++;
+    } else if (aggregate.kind == Aggregate::Kind::count_distinct) {
+        fold_distinct(aggregate, accumulator, value.word);
+    } else {
+        state = inputs++ == 0 ? value : combine(aggregate.kind, state.word, value.word);
+    }
+}
+
+// Goes back to the state after so many rows, or if it kept no history, after none.
+inline void ScalarEvaluator::rewind(const Aggregate& aggregate, Accumulator& accumulator,
+                                    int64_t rows) {
+    rows = aggregate.in_define ? rows : 0;
+    if (aggregate.kind == Aggregate::Kind::count_distinct && rows == 0)
+        accumulator.seen.clear();
+    for (; !accumulator.seen.empty() && accumulator.rows > rows; accumulator.rows--) {
+        if (const KeyTable::Id entry = accumulator.history[accumulator.rows - 1].inputs; entry != 0)
+            accumulator.seen.value(entry) = 0;
+    }
+    accumulator.rows = rows;
+    accumulator.state = rows > 0 ? accumulator.history[rows - 1] : State{initial_state(aggregate)};
 }
 
 Value ScalarEvaluator::aggregate(int index) {
@@ -194,24 +247,15 @@ Value ScalarEvaluator::aggregate(int index) {
     Accumulator& accumulator = *accumulators_[index];
     RowSet& set = match_.set(aggregate.set);
     const int64_t usable = std::min(rows, set.unchanged(accumulator.watcher));
-    int64_t done = accumulator.rows;
-    Value state = accumulator.state;
-    if (usable < done) {
-        done = aggregate.in_define ? usable : 0;
-        if (done > 0)
-            state = accumulator.history[done - 1];
-    }
-    if (done == 0)
-        state = initial_state(aggregate);
-
-    for (; done < rows; done++) {
+    if (usable < accumulator.rows || accumulator.rows == 0)
+        rewind(aggregate, accumulator, std::min(usable, accumulator.rows));
+    for (; accumulator.rows < rows; accumulator.rows++) {
         pager_.step();
-        state = fold(aggregate, state, set.nth(done));
+        fold(aggregate, accumulator, set.nth(accumulator.rows));
         if (aggregate.in_define)
-            accumulator.history.writable(done) = state;
+            accumulator.history.writable(accumulator.rows) = accumulator.state;
     }
-    accumulator.rows = done;
-    return accumulator.state = state;
+    return accumulator.state.value;
 }
 
 }  // namespace rowmatch

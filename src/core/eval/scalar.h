@@ -4,11 +4,13 @@
 // after every row, so that backtracking costs nothing.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <vector>
 
 #include "core/clause.h"
 #include "core/eval/match_state.h"
+#include "core/match/key_table.h"
 
 namespace rowmatch {
 
@@ -23,25 +25,42 @@ class ScalarEvaluator {
     Value aggregate(int index);
 
   private:
+    struct State {
+        Value value;
+        uint64_t inputs = 0;  // for count_distinct, the entry in `seen` that the last row set, or 0
+    };
+
     struct Accumulator {
         Accumulator(Pager& pager, int watcher) : watcher(watcher), history(pager) {}
 
         int watcher;
         int64_t rows = 0;
-        Value state;
-        PagedArray<Value> history;  // the state after each row
+        State state;
+        PagedArray<State> history;  // the state after each row
+        KeyTable seen;              // 1 for each value among the rows
+    };
+
+    struct Decoded {
+        Word stored = 0;
+        int64_t scale = 0;
+        Value value;
     };
 
     Value operand(int node, int64_t row);
     Value read_column(const ExpressionNode& node, int64_t row);
+    Value read_numeric(const ExpressionNode& node, int64_t row);
     Value logical(const ExpressionNode& node, int64_t row);
-    Value fold(const Aggregate& aggregate, Value state, int64_t row);
+    void fold(const Aggregate& aggregate, Accumulator& accumulator, int64_t row);
+    void fold_distinct(const Aggregate& aggregate, Accumulator& accumulator, Word value);
+    static void rewind(const Aggregate& aggregate, Accumulator& accumulator, int64_t rows);
 
     const Clause& clause_;
     Window& window_;
     MatchState& match_;
     Pager& pager_;
     std::vector<std::unique_ptr<Accumulator>> accumulators_;
+    std::vector<uint64_t> key_;
+    std::array<Decoded, 256> decoded_{};  // short numerics, by their hash
 };
 
 }  // namespace rowmatch

@@ -70,11 +70,11 @@ void append_state_key(const Clause& clause, MatchState& match, ScalarEvaluator& 
         const Aggregate& aggregate = clause.aggregates[i];
         if (!aggregate.in_define)
             continue;
-        // A compiled aggregate's value is its whole state.
+        // A compiled aggregate's value is its whole state, but for the values that are distinct.
         const Value value = scalar.aggregate(i);
         key.push_back(static_cast<uint64_t>(value.state));
         key.push_back(value.word);
-        if (value.is_unsure())
+        if (value.is_unsure() || aggregate.kind == Aggregate::Kind::count_distinct)
             (aggregate.reads_label ? *match.labels() : match.set(aggregate.set)).identify(key);
     }
 }

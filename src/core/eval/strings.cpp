@@ -237,8 +237,15 @@ Value read_string(Window& window, const ExpressionNode& node, Word word) {
 }
 
 bool long_strings_equal(Window& window, Word a, Word b) {
-    return window.string_size(a) == window.string_size(b) &&
-           load_string(window, a) == load_string(window, b);
+    const size_t size = window.string_size(a);
+    if (size != window.string_size(b))
+        return false;
+    if (size > max_read_bytes)
+        return load_string(window, a) == load_string(window, b);
+    std::array<char, 2 * max_read_bytes> buffer;  // NOLINT(*-member-init): as in read_string
+    window.copy_string(a, buffer.data());
+    window.copy_string(b, buffer.data() + size);
+    return std::memcmp(buffer.data(), buffer.data() + size, size) == 0;
 }
 
 }  // namespace rowmatch

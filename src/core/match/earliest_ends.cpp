@@ -73,12 +73,20 @@ EarliestEnds::Fragment EarliestEnds::add(const Pattern& pattern, int64_t max_cop
 void EarliestEnds::build() {
     const Pattern& pattern = context_.clause.spec.pattern;
     max_length_ = max_length(pattern);
-    for (const int64_t max_copies : {8, 1}) {
+    for (const int64_t max_copies : {30, 8, 1}) {
         variables_.clear();
         follow_ = {};
         whole_ = add(pattern, max_copies);
-        if (variables_.size() <= max_states && !whole_.may_be_empty)
-            return;
+        if (variables_.size() > max_states || whole_.may_be_empty)
+            continue;
+        for (const VariableSet& set : pattern.contains(Kind::permute)
+                                          ? required_sets(pattern)
+                                          : std::vector<VariableSet>()) {
+            States& states = required_.emplace_back();
+            for (size_t state = 0; state < variables_.size(); state++)
+                states |= set[variables_[state]] ? States{1} << state : 0;
+        }
+        return;
     }
     whole_ = {};
     patience_ = INT64_MAX;
@@ -125,6 +133,7 @@ void EarliestEnds::work_backwards(bool at_partition_end) {
     };
 
     std::array<uint64_t, max_states> possible{};
+    std::vector<int64_t> next_required(required_.size(), at_partition_end ? never : end_);
     const int count = static_cast<int>(variables_.size());
     for (int64_t row = end_ - 1; row >= begin_; row--) {
         context_.pager.step();
@@ -140,7 +149,12 @@ void EarliestEnds::work_backwards(bool at_partition_end) {
             now_alive |= end != never ? States{1} << state : 0;
         }
         alive = now_alive;
-        ends_.writable(row) = earliest(whole_.first, row);
+        int64_t end = earliest(whole_.first, row);
+        for (size_t set = 0; set < required_.size(); set++) {
+            next_required[set] = (alive & required_[set]) != 0 ? row : next_required[set];
+            end = std::max(end, next_required[set]);
+        }
+        ends_.writable(row) = end;
     }
 }
 

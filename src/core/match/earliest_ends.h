@@ -70,6 +70,7 @@ class EarliestEnds {
     std::vector<int> variables_;  // for each state; empty until it is built
     std::array<States, max_states> follow_{};
     Fragment whole_;
+    std::vector<States> required_;  // a match passes one of each, which a relaxed PERMUTE forgets
     int64_t max_length_ = 0;
 
     // For the rows from begin_ up to end_. An end of end_ means that or later.

@@ -3,10 +3,22 @@
 #include <array>
 
 #include "core/error.h"
+#include "core/match/dead_ends.h"
 
 namespace rowmatch {
 
 using Code = Instruction::Code;
+
+namespace {
+
+int find_first_choice(const Program& program, bool is_bounded) {
+    int pc = 0;
+    while (program[pc].code == Code::run && program[pc].min == program[pc].max)
+        pc++;
+    return program[pc].code == Code::run && (is_bounded || pc > 0 || program[pc].min > 0) ? pc : -1;
+}
+
+}  // namespace
 
 Matcher::Matcher(const Conditions::Context& context, Conditions& conditions, MemoLimits limits,
                  bool resumable)
@@ -17,10 +29,14 @@ Matcher::Matcher(const Conditions::Context& context, Conditions& conditions, Mem
       has_within_(clause_.within || clause_.spec.has_bounded_frame()),
       longest_(clause_.spec.longest.value != 0),
       program_(compile_pattern(clause_.spec)),
+      first_choice_(find_first_choice(program_, has_within_)),
       memo_(context.clause, program_, context.match, context.scalar, context.pager, limits),
       search_(context, conditions),
       deadlines_(clause_, program_, context.match, context.window),
       earliest_ends_(context, conditions, limits.patience, resumable),
+      dead_ends_(resumable ? std::vector<bool>(program_.size())
+                           : find_dead_ends(clause_, program_)),
+      goes_far_(program_.size()),
       stack_(context.pager) {
     // The parser of the clause has said so, unless the markers were written by hand.
     if (clause_.within ? clause_.spec.frame.has_value() : clause_.spec.absent.has_value())
@@ -35,31 +51,52 @@ void Matcher::begin_partition() {
     reach_ = absent_from_ = absent_until_ = sought_ = 0;
 }
 
+inline void Matcher::start_at(int64_t row) {
+    match_.start_at(row);
+    std::ranges::fill(required_rows_, -1);
+    inside_until_ = has_within_ ? row : INT64_MAX;
+    outside_from_ = INT64_MAX;
+}
+
+// The run has failed in every way.
+void Matcher::note_dead_end(const SearchState& run) {
+    if (!dead_ends_[run.pc])
+        return;
+    conditions_.strike(program_[run.pc - 1].label.variable, run.row - instruction(run).min - 1);
+    shortcuts_.rows_struck++;
+}
+
 bool Matcher::attempt(int64_t row) {
     // On a frame's edge the bitmaps may have changed since the ends were worked out.
     if (row >= frame_edge_ && earliest_ends_.rules_out(row)) {
         shortcuts_.attempts_ruled_out++;
         reach_ = std::max(reach_, earliest_ends_.end() + 1);
-        match_.start_at(row);
+        start_at(row);
         return false;
+    }
+    // Near the end of a partition, once one attempt has failed the rest often must.
+    if (failed_last_ && reach_ > conditions_.ready()) {
+        start_at(row);
+        if (lacks_required({.row = row}))
+            return false;
     }
     if (counters_.memory() > memo_.memory_limit()) {
         counters_.clear();
         memo_.forget_counters();
     }
     const int64_t steps = pager_.steps();
-    if (find_match(row))
+    failed_last_ = !find_match(row);
+    if (!failed_last_)
         return true;
     earliest_ends_.note_failure(row, pager_.steps() - steps, reach_);
     return false;
 }
 
 bool Matcher::search(int64_t row, int64_t min_end) {
-    match_.start_at(row);
+    start_at(row);
     memo_.begin_attempt();
     depth_ = 0;
     tentative_ = -1;
-    std::ranges::fill(required_rows_, -1);
     reach_ = std::max(reach_, row + 1);
 
     SearchState state{.row = row};
@@ -143,6 +180,7 @@ inline bool Matcher::backtrack(SearchState& state) {
             stack_.writable(depth_ - 1) = frame;
             return true;
         }
+        note_dead_end(frame.state);
         if (tentative_ == depth_ - 1)
             tentative_ = -1;
     }

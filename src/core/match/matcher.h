@@ -9,11 +9,13 @@
 // A quantified variable is a "run". It crosses the variable's bitmap 64 rows at a time, needs one
 // stack frame whatever its length, and gives rows back only where the next variable could match.
 //
-// Failures that depend on the match so far or on WITHIN say nothing about later attempts. Four
+// Failures that depend on the match so far or on WITHIN say nothing about later attempts. Five
 // shortcuts keep those cheap: RowSearch leaps to the next row that matters, Deadlines end a run
-// early, Needs give up on choices, and EarliestEnds rules out whole attempts.
+// early, Needs give up on choices, dead ends strike rows for good, and EarliestEnds rules out whole
+// attempts.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -40,6 +42,7 @@ struct Shortcuts {
     int64_t deadlines_passed = 0;
     int64_t stretches_reused = 0;
     int64_t choices_given_up = 0;
+    int64_t rows_struck = 0;
     int64_t attempts_ruled_out = 0;
 };
 
@@ -104,9 +107,27 @@ class Matcher {
         return conditions_.has(row);
     }
 
-    bool is_in_bounds(int64_t row, int64_t deadline) {
-        return (!has_within_ || conditions_.is_within(row)) && deadlines_.is_in_time(row, deadline);
+    bool is_within(int64_t row) {
+        if (row >= inside_until_ && row < outside_from_) {
+            if (conditions_.is_within(row))
+                inside_until_ = row + 1;
+            else
+                outside_from_ = row;
+        }
+        return row < inside_until_;
     }
+
+    // The first row from `row` up to `end` that is past WITHIN, the frame or the deadline, or else
+    // `end`. `purpose` is any number that tells this deadline from others.
+    int64_t clip_to_bounds(int64_t row, int64_t end, int64_t deadline = no_deadline,
+                           int purpose = 0) {
+        if (end > inside_until_)
+            end = clip_to_within(row, end);
+        return deadline == no_deadline ? end : clip_to_deadline(row, end, deadline, purpose);
+    }
+
+    void start_at(int64_t row);
+    void note_dead_end(const SearchState& run);
 
     bool find_match(int64_t row) { return longest_ ? find_longest(row) : search(row, 0); }
 
@@ -128,7 +149,8 @@ class Matcher {
     bool passes_as_next(Label label, int64_t row);
 
     // matcher_bounds.cpp
-    int64_t clip_to_bounds(int64_t row, int64_t end, int64_t deadline);
+    int64_t clip_to_within(int64_t row, int64_t end);
+    int64_t clip_to_deadline(int64_t row, int64_t end, int64_t deadline, int purpose);
     bool give_up(const Frame& frame);
     bool lacks_required(const SearchState& state);
     bool is_missing(int variable, const SearchState& state, int64_t& found, bool& conditional);
@@ -152,7 +174,8 @@ class Matcher {
     bool take_reluctant(Frame& frame, SearchState& state, bool first);
     int64_t consume(const SearchState& state, int64_t row, int64_t limit, bool optional);
     int64_t cross(const Crossing& crossing, int64_t row, uint64_t passing);
-    int64_t next_exit(const SearchState& run, int64_t row, int64_t limit);
+    int64_t next_exit(const SearchState& run, int64_t first, int64_t limit);
+    void record_run(const SearchState& run, int64_t last, const Frame& frame);
     int64_t last_candidate(const SearchState& run, int64_t low, int64_t high);
     int64_t skip_failing_exits(const SearchState& run, int64_t row);
     bool consume_one(const Crossing& crossing, int64_t row, Conditions::Bits bits);
@@ -171,6 +194,8 @@ class Matcher {
     bool has_within_;  // or a frame with an end
     bool longest_;
     Program program_;
+    int first_choice_;  // if it is a run that follows the attempt's first row or is bounded; else
+                        // -1
     Memo memo_;
     RowSearch search_;
     Deadlines deadlines_;
@@ -178,13 +203,22 @@ class Matcher {
     std::optional<Needs> needs_;          // made when they are first wanted
     std::vector<int64_t> required_rows_;  // for each of their sets, a candidate in this attempt
     std::optional<Outlook> outlook_;      // while it is being found
+    std::vector<bool> dead_ends_;
+    std::vector<bool> goes_far_;  // for each reluctant run: it passed over many rows last time
     Shortcuts shortcuts_;
     KeyTable counters_;  // gives a number to each permutation that has a counter inside it
     PagedArray<Frame> stack_;
     int64_t depth_ = 0;
     int64_t tentative_ = -1;  // the lowest frame whose permutation is not final
     int64_t reach_ = 0;
-    int64_t last_clip_ = 0;
+    bool failed_last_ = false;  // the latest attempt
+
+    // What this attempt knows of its WITHIN bound or frame, and where bounds were last found.
+    int64_t inside_until_ = 0;
+    int64_t outside_from_ = 0;
+    int64_t within_hint_ = 0;
+    std::array<int64_t, 16> deadline_hints_{};
+
     int64_t furthest_end_ = -1;  // of the matches that search passed over
 
     // None of the rows from the first of these up to the second is the variable after NOT.

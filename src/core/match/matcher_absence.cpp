@@ -30,12 +30,10 @@ bool Matcher::is_absent(const SearchState& state) {
         pager_.step();
         const uint64_t possible = conditions_.bits(label.variable, row).possible >> (row & 63);
         if (row >= absent_from_ && row < absent_until_) {
-            row = clip_to_bounds(row, absent_until_, no_deadline);
+            row = clip_to_bounds(row, absent_until_);
         } else if ((possible & 1) == 0) {
-            row = clip_to_bounds(
-                row,
-                std::min({row + std::countr_zero(possible), (row | 63) + 1, conditions_.ready()}),
-                no_deadline);
+            row = clip_to_bounds(row, std::min({row + std::countr_zero(possible), (row | 63) + 1,
+                                                conditions_.ready()}));
         } else {
             found = passes_as_next(label, row);
             row += found ? 0 : 1;

@@ -11,25 +11,42 @@
 
 namespace rowmatch {
 
-// The first row from `row` up to `end` that is out of bounds, or else `end`. It is seldom far from
-// the last one found.
-int64_t Matcher::clip_to_bounds(int64_t row, int64_t end, int64_t deadline) {
-    if (row >= end || is_in_bounds(end - 1, deadline))
-        return end;
-    end--;
+namespace {
+
+// The first row from `row` up to `end` that is not inside, or else `end`. It is seldom far from the
+// last one found, so the search widens from there.
+template <class IsInside>
+int64_t find_bound(int64_t row, int64_t end, int64_t& hint, IsInside is_inside) {
     auto narrow = [&](int64_t probe) {
-        if (probe < row || probe >= end)
-            return;
-        if (is_in_bounds(probe, deadline))
-            row = probe + 1;
-        else
-            end = probe;
+        const bool inside = is_inside(probe);
+        (inside ? row : end) = inside ? probe + 1 : probe;
+        return inside;
     };
-    for (const int64_t offset : {0, -1, 1, 2, 8, 64})
-        narrow(last_clip_ + offset);
+    if (row >= end)
+        return end;
+    const int64_t given_end = end;
+    const bool onward = narrow(std::clamp(hint, row, end - 1));
+    for (int64_t step = 1; step <= end - row; step *= 4) {
+        if (narrow(onward ? row + step - 1 : end - step) != onward)
+            break;
+    }
     while (row < end)
         narrow(row + (end - row) / 2);
-    return last_clip_ = end;
+    hint = end < given_end ? end : std::max(hint, end);
+    return end;
+}
+
+}  // namespace
+
+int64_t Matcher::clip_to_within(int64_t row, int64_t end) {
+    if (inside_until_ == outside_from_)
+        return std::min(std::max(row, outside_from_), end);
+    return find_bound(row, end, within_hint_, [&](int64_t each) { return is_within(each); });
+}
+
+int64_t Matcher::clip_to_deadline(int64_t row, int64_t end, int64_t deadline, int purpose) {
+    return find_bound(row, end, deadline_hints_[purpose % deadline_hints_.size()],
+                      [&](int64_t each) { return deadlines_.is_in_time(each, deadline); });
 }
 
 // Whether no row from the state's on can be the variable. Sets `conditional` if that may not hold
@@ -38,7 +55,7 @@ bool Matcher::is_missing(int variable, const SearchState& state, int64_t& found,
                          bool& conditional) {
     const int64_t deadline = deadlines_.of_variable(variable, state.pc, state.row);
     const int64_t seen = std::min(reach_, conditions_.ready());
-    const int64_t end = clip_to_bounds(state.row, seen, deadline);
+    const int64_t end = clip_to_bounds(state.row, seen, deadline, variable);
     if (end == reach_)
         return false;
     const int64_t row =
@@ -69,6 +86,13 @@ bool Matcher::lacks_required(const SearchState& state) {
     return false;
 }
 
+// With no choice before it, a run is not met again in this attempt. Nor will its conditional
+// failure serve a later one, whose first rows and bound will differ.
+void Matcher::record_run(const SearchState& run, int64_t last, const Frame& frame) {
+    if (memo_.dependence() == frame.dependence || run.pc != first_choice_ || !memo_.is_inert(run))
+        memo_.record_run(run, last, frame.dependence);
+}
+
 // If none of the frame's remaining choices can succeed, records its failure.
 bool Matcher::give_up(const Frame& frame) {
     const Instruction& current = instruction(frame.state);
@@ -85,7 +109,7 @@ bool Matcher::give_up(const Frame& frame) {
         if (memo_.dependence() != frame.dependence && !current.reluctant &&
             !memo_.is_inert(frame.state))
             memo_.note_dependence(frame.choice - frame.state.row);
-        memo_.record_run(frame.state, frame.choice, frame.dependence);
+        record_run(frame.state, frame.choice, frame);
     } else {
         memo_.record(at_row(frame.state, frame.choice), frame.choice, frame.dependence);
     }

@@ -31,7 +31,7 @@ Outlook Matcher::find_outlook(int64_t row) {
     Outlook outlook = *std::exchange(outlook_, std::nullopt);
 
     // NEXT reads on from the rows that were tested.
-    const int64_t tested = clip_to_bounds(row, std::min(reach_, conditions_.ready()), no_deadline);
+    const int64_t tested = clip_to_bounds(row, std::min(reach_, conditions_.ready()));
     outlook.awaits_any_row |= footprint.ahead > 0 && !conditions_.has(tested - 1 + footprint.ahead);
     reach_ = std::max(reach_, earlier_reach);
 

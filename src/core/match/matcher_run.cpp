@@ -43,7 +43,7 @@ inline bool Matcher::consume_one(const Crossing& crossing, int64_t row, Conditio
     const uint64_t bit = uint64_t{1} << (row & 63);
     if ((bits.possible & bit) == 0)
         return false;
-    if (!is_in_bounds(row, crossing.deadline)) {
+    if (!is_within(row) || !deadlines_.is_in_time(row, crossing.deadline)) {
         shortcuts_.deadlines_passed += static_cast<int>(crossing.deadline != no_deadline);
         memo_.note_dependence();
         return false;
@@ -74,8 +74,7 @@ inline int64_t Matcher::cross(const Crossing& crossing, int64_t row, uint64_t pa
         return row;
     if (searches && leaps)
         end = furthest;
-    if (has_within_ || crossing.deadline != no_deadline)
-        end = clip_to_bounds(row, end, crossing.deadline);
+    end = clip_to_bounds(row, end, crossing.deadline, variable);
     if (searches)
         end = search_.first_doubt(
             variable, {row, crossing.failed != nullptr ? crossing.failed->next(row, end) : end});
@@ -139,8 +138,10 @@ bool Matcher::open_run(SearchState& state) {
     }
 
     Frame frame{state, state.row, memo_.dependence()};
-    if (!(run.reluctant ? take_reluctant(frame, state, true) : take_greedy(frame, state, true)))
+    if (!(run.reluctant ? take_reluctant(frame, state, true) : take_greedy(frame, state, true))) {
+        note_dead_end(frame.state);
         return false;
+    }
     stack_.writable(depth_++) = frame;
     return true;
 }
@@ -200,9 +201,9 @@ int64_t Matcher::skip_failing_exits(const SearchState& run, int64_t row) {
     return last == row ? row : last_exit(run, run.row, last);
 }
 
-// How far past `row` a reluctant run can go before there may be an exit, up to `limit`.
-inline int64_t Matcher::next_exit(const SearchState& run, int64_t row, int64_t limit) {
-    const int64_t first = row + 1;
+// The first row from `first` up to `limit` at which a reluctant run may have an exit, as far as the
+// rows that are ready show.
+inline int64_t Matcher::next_exit(const SearchState& run, int64_t first, int64_t limit) {
     int64_t end = std::min(conditions_.ready(), limit);
     if (first >= end)
         return std::min(first, limit);
@@ -215,16 +216,19 @@ inline int64_t Matcher::next_exit(const SearchState& run, int64_t row, int64_t l
     // The run's own condition may end it, so the search goes only a few times as far as it has.
     const int own = instruction(run).label.variable;
     if (!clause_.definitions[own].empty())
-        end = std::min(end, word_end(exit) + 4 * (row - run.row));
-    end = clip_to_bounds(exit, end, deadlines_.horizon(run.pc, row));
+        end = std::min(end, word_end(exit) + 8 * (first - run.row));
+    const int64_t bound = clip_to_bounds(exit, end, deadlines_.horizon(run.pc, match_.end()), own);
+    int64_t found = bound;
     for (const int variable : next) {
-        end = search_.first_candidate(variable, VariableSet().set(variable).set(own), {exit, end});
+        found =
+            search_.first_candidate(variable, VariableSet().set(variable).set(own), {exit, found});
         if (search_.read_match()) {
-            conditions_.count_tests(variable, end - exit, 0);
+            conditions_.count_tests(variable, found - exit, 0);
             memo_.note_dependence();
         }
     }
-    return end;
+    // There is no exit at a bound, and the run will stop there.
+    return found == bound && bound < end ? bound + 1 : found;
 }
 
 // Ends the run at `row`, unless the memo's table knows better.
@@ -274,7 +278,7 @@ bool Matcher::take_greedy(Frame& frame, SearchState& state, bool first) {
         const int64_t row = tried ? skip_failing_exits(entry, last_exit(entry, entry.row, last - 1))
                                   : last_exit(entry, entry.row, last);
         if (run.max == unbounded && row < last)
-            memo_.record_run(at_row(entry, row + 1), last, frame.dependence);
+            record_run(at_row(entry, row + 1), last, frame);
         else if (tried)
             memo_.record(at_row(entry, last), last, frame.dependence);
         if (row < entry.row)
@@ -296,10 +300,19 @@ bool Matcher::take_reluctant(Frame& frame, SearchState& state, bool first) {
     }
 
     const int64_t limit = run_limit(entry, row);
-    for (bool tried = !first; row <= limit; tried = false) {
-        if (!tried && last_exit(entry, row, row) == row && leave_run(frame, row, state))
-            return true;
-        const int64_t target = next_exit(entry, row, limit);
+
+    // A run that went far last time has its first exit found by the search too.
+    int64_t target = !first                ? next_exit(entry, row + 1, limit)
+                     : goes_far_[entry.pc] ? next_exit(entry, row, limit)
+                                           : row;
+    for (bool tries = first && target == row; row <= limit; tries = true) {
+        if (tries) {
+            if (last_exit(entry, row, row) == row && leave_run(frame, row, state)) {
+                goes_far_[entry.pc] = row - entry.row > lanes;
+                return true;
+            }
+            target = next_exit(entry, row + 1, limit);
+        }
         const int64_t from = std::exchange(row, consume(entry, row, target, true));
         match_.extend_to(row, run.label);
         if (row == from || row < target)
@@ -307,7 +320,8 @@ bool Matcher::take_reluctant(Frame& frame, SearchState& state, bool first) {
     }
     note_if_cut_short(run, row, limit);
     if (run.max == unbounded)
-        memo_.record_run(entry, row, frame.dependence);
+        record_run(entry, row, frame);
+    goes_far_[entry.pc] = row - entry.row > lanes;
     return false;
 }
 

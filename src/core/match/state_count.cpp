@@ -24,10 +24,10 @@ int64_t counter_values(const Pattern& pattern) {
     return pattern.min.value > 1 || pattern.may_be_empty() ? pattern.min.value + 1 : 1;
 }
 
-void check(const Pattern& pattern, int64_t states) {
+void check(const Pattern& pattern, int64_t states, int position) {
     states *= counter_values(pattern);
     if (states > max_pattern_states) {
-        Error error(sqlstate::statement_too_complex, "row pattern has too many states", -1,
+        Error error(sqlstate::statement_too_complex, "row pattern has too many states", position,
                     "Lower the bounds of the nested groups, or use * or + for some of them.");
         error.detail =
             "The bounds of nested groups and permutations must not multiply to more than " +
@@ -35,13 +35,13 @@ void check(const Pattern& pattern, int64_t states) {
         throw std::move(error);
     }
     for (const Pattern& child : pattern.children)
-        check(child, states);
+        check(child, states, position);
 }
 
 }  // namespace
 
-void check_state_count(const Pattern& pattern) {
-    check(pattern, 1);
+void check_state_count(const Pattern& pattern, int position) {
+    check(pattern, 1, position);
 }
 
 }  // namespace rowmatch

@@ -9,6 +9,6 @@ namespace rowmatch {
 // of the two counters, and inside a PERMUTE of n items in 2 ^ n. A repeat of one variable has no
 // counter. Throws Error if the product is anywhere over max_pattern_states. A bound that is not
 // known yet counts as zero.
-void check_state_count(const Pattern& pattern);
+void check_state_count(const Pattern& pattern, int position = -1);
 
 }  // namespace rowmatch

@@ -8,6 +8,7 @@
 //
 // Nesting is refused on the way down, so the stack holds at most max_pattern_depth levels.
 #include "core/syntax/spec_parser.h"
+#include "core/match/state_count.h"
 
 #include <algorithm>
 #include <charconv>
@@ -120,9 +121,11 @@ void SpecParser::parse_stored_options() {
 }
 
 void SpecParser::parse_pattern() {
+    const int start = cursor_.position();
     cursor_.expect("(");
     const size_t begin = cursor_.at;
     spec_.pattern = parse_alternation(0);
+    check_state_count(spec_.pattern, start);
     if (sees_not()) {
         if (cursor_.at == begin)
             throw_misplaced_not("Put the rows that must be there before it, as in (a NOT b).");

@@ -259,6 +259,13 @@ Origin Statement::origin_of(int offset) const {
 }
 
 Statement parse_statement(std::string_view sql, LexerOptions options) {
+    if (sql.size() > max_query_bytes) {
+        Error error(sqlstate::program_limit_exceeded, "query text is too long", -1,
+                    "Pass long lists and large values as arguments, or put them in a table.");
+        error.detail = "The text has " + std::to_string(sql.size()) + " bytes, and the limit is " +
+                       std::to_string(max_query_bytes) + ".";
+        throw std::move(error);
+    }
     const Tokens tokens(sql, options);
     return Rewriter(tokens).run();
 }

@@ -25,6 +25,8 @@
 
 namespace rowmatch {
 
+inline constexpr size_t max_query_bytes = size_t{4} << 20;
+
 inline constexpr const char* placeholder_name = "_clause";
 
 enum class Semantics : uint8_t { unspecified, running, final };

@@ -49,13 +49,22 @@ List* array_elements(const Const* array) {
     return elements;
 }
 
-// Empty unless it is a built-in aggregate that takes each row as it comes.
+// Empty unless it is a built-in aggregate that takes each row as it comes, or count(DISTINCT).
 std::string_view plain_aggregate_name(const BoundAggregate& bound) {
     const Aggref* call = bound.call;
-    if (call->aggfnoid >= FirstGenbkiObjectId || call->aggdistinct != NIL ||
-        call->aggorder != NIL || bound.arguments.size() > 1)
+    if (call->aggfnoid >= FirstGenbkiObjectId || call->aggorder != NIL ||
+        bound.arguments.size() > 1)
         return {};
-    return call_server([&] { return get_func_name(call->aggfnoid); });
+    const std::string_view name = call_server([&] { return get_func_name(call->aggfnoid); });
+    return call->aggdistinct == NIL || name == "count" ? name : std::string_view();
+}
+
+// Whether equal values have equal words, or for text, equal bytes.
+bool has_one_form(ValueType type, Oid collation) {
+    if (type == ValueType::text)
+        return compares_bytes(collation);
+    return type == ValueType::integer || type == ValueType::enumeration ||
+           (type >= ValueType::numeric && type <= ValueType::timestamptz);
 }
 
 // A node that is used twice is evaluated twice, so nesting could make the work exponential.
@@ -93,6 +102,11 @@ const Const* constant_value(const Node* node, ExprContext* context) {
         const Datum value = ExecEvalExpr(state, context, &is_null);
         return make_constant(param->paramtype, value, is_null);
     });
+}
+
+bool compares_bytes(Oid collation) {
+    return OidIsValid(collation) &&
+           call_server([&] { return get_collation_isdeterministic(collation); });
 }
 
 ValueType value_type(Oid base_type) {
@@ -176,7 +190,12 @@ MaybeCompiled Compiler::compile_aggregate(const BoundAggregate& bound, Aggregate
     const Compiled result{no_node, value_type(call->aggtype),
                           name == "count" ? 0 : argument->scale};
     const bool floating = result.type == ValueType::floating;
-    if (name == "count")
+    aggregate.of_strings = argument->type == ValueType::text;
+    if (call->aggdistinct != NIL && has_one_form(argument->type, call->inputcollid))
+        aggregate.kind = Kind::count_distinct;
+    else if (call->aggdistinct != NIL)
+        return {};
+    else if (name == "count")
         aggregate.kind = Kind::count;
     else if (result.type > ValueType::timestamptz || argument->type > ValueType::timestamptz)
         return {};
@@ -191,7 +210,7 @@ MaybeCompiled Compiler::compile_aggregate(const BoundAggregate& bound, Aggregate
     return result;
 }
 
-// As a sum and a count, added to the clause. The aggregate itself stays the server's.
+// By way of a sum, which is added to the clause. The aggregate itself stays the server's.
 MaybeCompiled Compiler::average(const BoundAggregate& bound, Aggregate aggregate) {
     const ValueType type = value_type(bound.call->aggtype);
     if (plain_aggregate_name(bound) != "avg" || type == ValueType::interval)
@@ -211,15 +230,12 @@ MaybeCompiled Compiler::average(const BoundAggregate& bound, Aggregate aggregate
     }
     aggregate.argument = argument->node;
     aggregate.filter = filter->node;
-    auto add = [&](Aggregate::Kind kind) {
-        aggregate.kind = kind;
-        clause_.aggregates.push_back(aggregate);
-        return emit(
-            type, {.op = Op::aggregate, .index = static_cast<int>(clause_.aggregates.size()) - 1});
-    };
-    Compiled sum = add(floating ? Aggregate::Kind::float_sum : Aggregate::Kind::sum);
+    aggregate.kind = floating ? Aggregate::Kind::float_sum : Aggregate::Kind::sum;
+    const int index = static_cast<int>(clause_.aggregates.size());
+    clause_.aggregates.push_back(aggregate);
+    Compiled sum = emit(type, {.op = Op::aggregate, .index = index});
     sum.scale = argument->scale;
-    const Compiled count = add(Aggregate::Kind::count);
+    const Compiled count = emit(type, {.op = Op::aggregate, .index = index, .value = 1});
     if (floating)
         return combine(type, Op::float_divide, sum, combine(type, Op::to_float, count, {}));
     return divide_numerics(sum, count);

@@ -36,6 +36,9 @@ enum class ValueType : uint8_t {
 
 ValueType value_type(Oid base_type);
 
+// Whether texts are equal under the collation only if their bytes are.
+bool compares_bytes(Oid collation);
+
 // For a numeric with no declared scale. Values with more decimals go to the server.
 inline constexpr int default_numeric_scale = 6;
 

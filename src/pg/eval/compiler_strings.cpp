@@ -17,11 +17,6 @@ namespace {
 // Longer patterns could keep is_like busy for too long between checks for interrupts.
 constexpr size_t max_pattern_bytes = 256;
 
-bool compares_bytes(Oid collation) {
-    return OidIsValid(collation) &&
-           call_server([&] { return get_collation_isdeterministic(collation); });
-}
-
 std::string text_of(const Const* constant) {
     return call_server([&] { return TextDatumGetCString(constant->constvalue); });
 }

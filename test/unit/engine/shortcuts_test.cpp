@@ -56,6 +56,42 @@ TEST(Shortcuts, AgreeWithTheBacktracker) {
     tally.expect_each_taken(20);
 }
 
+// The last step reads the step before it, and now and then something earlier too.
+TEST(Shortcuts, DeadEndsAgreeWithTheBacktracker) {
+    static const char* const patterns[] = {"A X*? B X*? C",        "A X* B X+ C",
+                                           "A+ X{,9} B X{1,9}? C", "(A X*? B X*? C)+",
+                                           "A (X*? B)? X*? C",     "A X*? B X*? (C | A)"};
+    int struck = 0;
+    for (uint32_t seed = 0; seed < scaled(1200); seed++) {
+        CaseGenerator generator(seed);
+        const Case rows = generator.make_search(40);
+        Case input =
+            Case::from_text(std::string("PATTERN (") + patterns[seed % std::size(patterns)] + ")");
+        input.partitions = rows.partitions;
+        input.times = rows.times;
+        input.spec.skip = rows.spec.skip;
+        input.tests_of("X").clear();
+        for (const std::string variable : {"B", "C", "C", "X"}) {
+            if (generator.below(variable == "X" ? 8 : 2) != 0)
+                continue;
+            static const char* const sets[] = {"B", "B", "B", "A", "", "X"};
+            input.tests_of(variable).push_back(
+                {.kind = generator.below(2) == 0 ? Kind::apart : Kind::deadline,
+                 .number = generator.below(40),
+                 .compiled = generator.below(4) > 0,
+                 .set = variable == "B" ? "A" : sets[generator.below(6)],
+                 .from_first = generator.below(6) == 0,
+                 .logical = generator.below(6) == 0 ? 1 : 0});
+        }
+        if (const auto expected = backtrack(input)) {
+            const Outcome outcome = run(input, eager(seed));
+            ASSERT_EQ(outcome.output, *expected) << seed << ' ' << input.describe();
+            struck += static_cast<int>(outcome.shortcuts.rows_struck > 0);
+        }
+    }
+    EXPECT_GT(struck, 50);
+}
+
 // Whatever a shortcut read to decide lies within the reach.
 TEST(Shortcuts, StayWithinTheReach) {
     Tally tally;
@@ -191,6 +227,13 @@ TEST(Growth, AValueThatNeverComesIsNotSoughtRowByRow) {
         input.tests_of("W") = {{.kind = Kind::apart, .number = 1 << 20, .from_first = true}};
         expect_cheap(input);
     }
+}
+
+TEST(Growth, AStepThatLeadsNowhereIsFollowedUpOnce) {
+    Case input = Case::from_text("PATTERN (A X*? B X*? C)");
+    input.tests_of("C").push_back({.kind = Kind::apart, .number = 1 << 20, .set = "B"});
+    input.tests_of("B").push_back({.kind = Kind::apart, .number = 2048, .set = "A"});
+    expect_cheap(input);
 }
 
 TEST(Growth, ARunThatReadsTheMatchIsNotRepeatedForAnEndThatNeverComes) {
