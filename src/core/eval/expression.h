@@ -67,6 +67,8 @@ enum class Op : uint8_t {
     either,
 };
 
+inline constexpr size_t op_count = static_cast<size_t>(Op::either) + 1;
+
 // `left` and `right` are indexes of earlier nodes.
 struct ExpressionNode {
     Op op = Op::null;

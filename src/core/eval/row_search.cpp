@@ -71,26 +71,13 @@ bool RowSearch::find_anchors(Test& test, int index) const {
     return navigation.from_tested_row || navigation.physical <= 0;
 }
 
-int RowSearch::reads(int index) const {
-    if (index < 0)
-        return 0;
-    const ExpressionNode& node = context_.clause.nodes[index];
-    if (node.op == Op::aggregate || node.op == Op::match_number)
-        return reads_match;
-    if (node.op != Op::navigate)
-        return reads(node.left) | reads(node.right);
-    if (!context_.clause.navigations[node.index].from_tested_row)
-        return reads_match;
-    return reads_row | reads(node.left);
-}
-
 int RowSearch::add_term(Variable& variable, Test& test, int index, Domain domain) const {
     const ExpressionNode& node = context_.clause.nodes[index];
-    const int read = reads(index);
+    const int read = conditions_.kernels().reads(index);
     Term term{Term::Kind::unknown, domain, index};
-    if ((read & reads_row) == 0) {
+    if ((read & VectorEvaluator::reads_row) == 0) {
         term.kind = Term::Kind::fixed;
-    } else if ((read & reads_match) == 0) {
+    } else if ((read & VectorEvaluator::reads_match) == 0) {
         term.kind = Term::Kind::of_row;
         term.left = variable.width++;
     } else if (has_range_rule(node.op)) {

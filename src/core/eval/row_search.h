@@ -84,10 +84,7 @@ class RowSearch {
 
     enum class Goal : uint8_t { candidate, doubt };
 
-    enum Reads : uint8_t { reads_row = 1, reads_match = 2 };
-
     bool find_anchors(Test& test, int node) const;
-    int reads(int node) const;
     int add_term(Variable& variable, Test& test, int node, Domain domain) const;
 
     bool begin_search(int variable, Goal goal, const VariableSet& moving, int64_t row);

@@ -54,7 +54,7 @@ inline Value ScalarEvaluator::read_column(const ExpressionNode& node, int64_t ro
 }
 
 // The same cell is often read several times in a row, as a.price is, or price and avg(price).
-Value ScalarEvaluator::read_numeric(const ExpressionNode& node, int64_t row) {
+inline Value ScalarEvaluator::read_numeric(const ExpressionNode& node, int64_t row) {
     const Value stored = read_column(node, row);
     if (stored.is_null() || !is_inline(stored.word))
         return stored.is_null()
@@ -67,23 +67,18 @@ Value ScalarEvaluator::read_numeric(const ExpressionNode& node, int64_t row) {
     return known.value;
 }
 
-// evaluate, with the commonest leaves handled without a call.
-[[gnu::always_inline]] inline Value ScalarEvaluator::operand(int index, int64_t row) {
-    const ExpressionNode* node = &clause_.nodes[index];
-    if (node->op == Op::navigate) {
-        row = match_.locate(clause_.navigations[node->index]);
-        if (row == no_row)
-            return Value::null();
-        index = node->left;
-        node = &clause_.nodes[index];
-    }
-    if (node->op == Op::column)
-        return read_column(*node, row);
-    if (node->op == Op::numeric_column)
-        return read_numeric(*node, row);
-    if (node->op == Op::constant)
-        return Value::of(node->value);
-    return evaluate(index, row);
+// evaluate, with constants handled without a call.
+inline Value ScalarEvaluator::operand(int index, int64_t row) {
+    const ExpressionNode& node = clause_.nodes[index];
+    return node.op == Op::constant ? Value::of(node.value) : evaluate(index, row);
+}
+
+inline Value ScalarEvaluator::navigate(const ExpressionNode& node) {
+    const int64_t row = match_.locate(clause_.navigations[node.index]);
+    if (row == no_row)
+        return Value::null();
+    const ExpressionNode& value = clause_.nodes[node.left];
+    return value.op == Op::column ? read_column(value, row) : evaluate(node.left, row);
 }
 
 // The operators that are not strict. They stop early where the server's do.
@@ -107,14 +102,17 @@ Value ScalarEvaluator::logical(const ExpressionNode& node, int64_t row) {
     return left.is_null() ? left : truth(node, !decisive);
 }
 
-Value ScalarEvaluator::evaluate(int index, int64_t row) {
-    const ExpressionNode& node = clause_.nodes[index];
-    switch (node.op) {
+template <Op op>
+Value ScalarEvaluator::apply(const ExpressionNode& node, int64_t row) {
+    switch (op) {
         case Op::constant:
+            return Value::of(node.value);
         case Op::column:
+            return read_column(node, row);
         case Op::numeric_column:
+            return read_numeric(node, row);
         case Op::navigate:
-            return operand(index, row);
+            return navigate(node);
         case Op::null:
             return Value::null();
         case Op::unsure:
@@ -157,7 +155,7 @@ Value ScalarEvaluator::evaluate(int index, int64_t row) {
         return {0, std::max(left.state, right.state)};
     const Word a = left.word;
     const Word b = right.word;
-    switch (node.op) {
+    switch (op) {
         case Op::less:
             return truth(node, as_integer(a) < as_integer(b));
         case Op::equal:
@@ -180,9 +178,15 @@ Value ScalarEvaluator::evaluate(int index, int64_t row) {
         case Op::identity:
             return truth(node, a != 0);
         default:
-            return calculate(node.op, node, a, b);
+            return calculate(op, node, a, b);
     }
 }
+
+constinit const std::array<ScalarEvaluator::Step, op_count> ScalarEvaluator::steps_ =
+    []<size_t... op>(std::index_sequence<op...>) {
+    return std::array<Step, op_count>{&step<static_cast<Op>(op)>...};
+}
+(std::make_index_sequence<op_count>());
 
 void ScalarEvaluator::fold_distinct(const Aggregate& aggregate, Accumulator& accumulator,
                                     Word value) {

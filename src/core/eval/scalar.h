@@ -19,7 +19,10 @@ class ScalarEvaluator {
     ScalarEvaluator(const Clause& clause, Window& window, MatchState& match, Pager& pager);
 
     // `row` is the row in focus, for columns outside any navigation.
-    Value evaluate(int node, int64_t row = no_row);
+    Value evaluate(int index, int64_t row = no_row) {
+        const ExpressionNode& node = clause_.nodes[index];
+        return steps_[static_cast<size_t>(node.op)](*this, node, row);
+    }
 
     // Unsure for an aggregate of Kind::host.
     Value aggregate(int index);
@@ -46,6 +49,18 @@ class ScalarEvaluator {
         Value value;
     };
 
+    // A small function for each operator is much quicker than one large one for all.
+    using Step = Value (*)(ScalarEvaluator&, const ExpressionNode&, int64_t);
+    static const std::array<Step, op_count> steps_;
+
+    template <Op op>
+    static Value step(ScalarEvaluator& self, const ExpressionNode& node, int64_t row) {
+        return self.apply<op>(node, row);
+    }
+    template <Op op>
+    Value apply(const ExpressionNode& node, int64_t row);
+
+    Value navigate(const ExpressionNode& node);
     Value operand(int node, int64_t row);
     Value read_column(const ExpressionNode& node, int64_t row);
     Value read_numeric(const ExpressionNode& node, int64_t row);

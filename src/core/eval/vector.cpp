@@ -41,6 +41,24 @@ VectorEvaluator::VectorEvaluator(const Clause& clause, Window& window, ScalarEva
     for (size_t i = 0; i < clause.nodes.size(); i++) {
         if (clause.nodes[i].op == Op::constant)
             registers_[i].fill(clause.nodes[i].value);
+        reads_.push_back(find_reads(clause.nodes[i]));
+    }
+}
+
+int VectorEvaluator::find_reads(const ExpressionNode& node) const {
+    switch (node.op) {
+        case Op::column:
+        case Op::numeric_column:
+            return reads_row;
+        case Op::aggregate:
+        case Op::match_number:
+            return reads_match;
+        case Op::navigate:
+            return clause_.navigations[node.index].from_tested_row ? reads_row | reads(node.left)
+                                                                   : reads_match;
+        default:
+            return (node.left < 0 ? 0 : reads(node.left)) |
+                   (node.right < 0 ? 0 : reads(node.right));
     }
 }
 
@@ -52,6 +70,8 @@ VectorEvaluator::Verdicts VectorEvaluator::test(int node, int64_t first, int cou
 
 VectorEvaluator::Vector VectorEvaluator::evaluate(int index, Rows rows) {
     const ExpressionNode& node = clause_.nodes[index];
+    if (reads(index) == reads_match)
+        return broadcast(index);
     switch (node.op) {
         case Op::constant:
             return {registers_[index].data(), node.value != 0 ? UINT64_MAX : 0, 0, 0};
@@ -64,11 +84,7 @@ VectorEvaluator::Vector VectorEvaluator::evaluate(int index, Rows rows) {
         case Op::numeric_column:
             return load_numeric(index, rows);
         case Op::navigate:
-            return clause_.navigations[node.index].from_tested_row ? navigate(node, rows)
-                                                                   : broadcast(index);
-        case Op::aggregate:
-        case Op::match_number:
-            return broadcast(index);
+            return navigate(node, rows);
         case Op::coalesce:
         case Op::is_null:
         case Op::both:

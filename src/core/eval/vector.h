@@ -42,6 +42,10 @@ class VectorEvaluator {
         return evaluate(node, {first, low_bits(count)});
     }
 
+    // What a node's value depends on, as a set of these.
+    enum Reads : uint8_t { reads_row = 1, reads_match = 2 };
+    int reads(int node) const { return reads_[node]; }
+
   private:
     // Lane i is row first + i. Only the lanes in `live`, which are adjacent, have a row.
     struct Rows {
@@ -49,6 +53,7 @@ class VectorEvaluator {
         uint64_t live;
     };
 
+    int find_reads(const ExpressionNode& node) const;
     Vector evaluate(int index, Rows rows);
     Vector load_column(int index, Rows rows);
     Vector load_numeric(int index, Rows rows);
@@ -65,6 +70,7 @@ class VectorEvaluator {
     ScalarEvaluator& scalar_;
     const Kernels& kernels_;
     std::vector<std::array<Word, lanes>> registers_;
+    std::vector<int> reads_;
 };
 
 }  // namespace rowmatch
