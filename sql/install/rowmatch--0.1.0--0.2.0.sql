@@ -50,13 +50,14 @@ CREATE EVENT TRIGGER rowmatch_before_table_command ON ddl_command_start
     WHEN TAG IN ('ALTER TABLE', 'DROP TABLE') EXECUTE FUNCTION rowmatch._before_table_command();
 ALTER EVENT TRIGGER rowmatch_before_table_command ENABLE ALWAYS;
 
-CREATE FUNCTION rowmatch._after_create_trigger() RETURNS event_trigger
-    LANGUAGE c AS 'MODULE_PATHNAME', 'rowmatch_after_create_trigger';
-COMMENT ON FUNCTION rowmatch._after_create_trigger()
-    IS 'ties a restored materialized view to its side tables';
-CREATE EVENT TRIGGER rowmatch_after_create_trigger ON ddl_command_end
-    WHEN TAG IN ('CREATE TRIGGER') EXECUTE FUNCTION rowmatch._after_create_trigger();
-ALTER EVENT TRIGGER rowmatch_after_create_trigger ENABLE ALWAYS;
+CREATE FUNCTION rowmatch._after_create() RETURNS event_trigger
+    LANGUAGE c AS 'MODULE_PATHNAME', 'rowmatch_after_create';
+COMMENT ON FUNCTION rowmatch._after_create()
+    IS 'follows a restored materialized view, a new inheritance child or a replaced view';
+CREATE EVENT TRIGGER rowmatch_after_create ON ddl_command_end
+    WHEN TAG IN ('CREATE TRIGGER', 'CREATE TABLE', 'CREATE VIEW')
+    EXECUTE FUNCTION rowmatch._after_create();
+ALTER EVENT TRIGGER rowmatch_after_create ENABLE ALWAYS;
 
 -- An option may be text or a value of its own type, and is read from its text either way. Unlike
 -- "any", a type with casts also takes an untyped parameter.

@@ -47,7 +47,7 @@ std::string reshaped(const std::string& query, Dice& dice) {
 
 class MatviewRandom : public DatabaseTest, public testing::WithParamInterface<int> {
   protected:
-    explicit MatviewRandom(bool reads_ahead = false) : dice(GetParam()) {
+    explicit MatviewRandom(bool reads_ahead = false, int views = views_at_once) : dice(GetParam()) {
         // Every fourth has no index, and every third is partitioned, by one key or the other.
         const bool partitioned = GetParam() % 3 == 2;
         const bool by_id = GetParam() % 6 == 2;
@@ -66,7 +66,7 @@ class MatviewRandom : public DatabaseTest, public testing::WithParamInterface<in
             db.run("ANALYZE t");
 
         const std::vector<Case> cases = load_cases("generated").cases;
-        for (int i = 0; i < views_at_once; i++) {
+        for (int i = 0; i < views; i++) {
             const Case& chosen = cases[(GetParam() * views_at_once + i) % cases.size()];
             queries.push_back(std::regex_replace(chosen.query, std::regex(R"(\bg\d+_\d+\b)"), "t"));
             if (dice.one_in(3) && chosen.query.find("WITHIN") == std::string::npos)
@@ -178,6 +178,102 @@ TEST_P(RebuildRandom, SurvivesUnloggedChanges) {
     EXPECT_GT(restarted, 0);
 }
 
+// Each view combines one of the inputs with one of the queries around the clause. Windows order
+// their rows by all columns, so that ties cannot show.
+class SchemaRandom : public MatviewRandom {
+  protected:
+    SchemaRandom() : MatviewRandom(false, 0) {
+        static const char* const inputs[] = {
+            "t",
+            "staged",
+            "(SELECT p, t.id, v + plan AS v, w FROM t JOIN users ON users.id = p) x",
+            "(SELECT p, s.id, coalesce(v + rate, 0) AS v, w FROM staged s "
+            "LEFT JOIN users ON users.id = w LEFT JOIN plans ON plans.id = plan) x",
+            "(SELECT * FROM t WHERE v >= (SELECT min(rate) FROM plans)) x",
+            "(SELECT p, id / 2 AS id, sum(v) AS v FROM staged GROUP BY 1, 2) x",
+            "(SELECT p, id, sum(v) OVER (PARTITION BY p ORDER BY id, v ROWS BETWEEN 2 PRECEDING "
+            "AND 1 FOLLOWING) AS v FROM t) x",
+            "(SELECT p, t.id, lag(v + plan) OVER (PARTITION BY p ORDER BY t.id, v + plan) AS v "
+            "FROM t JOIN users ON users.id = w) x",
+            "(SELECT p, id, sum(v) OVER (PARTITION BY p ORDER BY id) % 7 AS v FROM t) x",
+            "parent",
+        };
+        static const char* const around[][2] = {
+            {"", ""},
+            {"SELECT m.*, plan FROM (", ") m JOIN users ON users.id = p"},
+            {"SELECT m.*, rate FROM (",
+             ") m LEFT JOIN users ON users.id = bottom LEFT JOIN plans ON plans.id = plan"},
+            {"SELECT * FROM (", ") m WHERE n > (SELECT min(rate) FROM plans)"},
+            {"SELECT plan, n, count(*), min(began) FROM (",
+             ") m JOIN users ON users.id = p GROUP BY 1, 2 HAVING count(*) > 1"},
+            {"SELECT DISTINCT bottom, n FROM (", ") m"},
+            {"SELECT count(*), sum(n) FROM (", ") m"},
+        };
+        db.run(R"(
+            CREATE TABLE users (id int PRIMARY KEY, plan int);
+            CREATE TABLE plans (id int PRIMARY KEY, rate int);
+            INSERT INTO users SELECT i, i % 3 FROM generate_series(0, 4) i;
+            INSERT INTO plans SELECT i, i + 1 FROM generate_series(0, 2) i;
+            CREATE VIEW filtered AS SELECT * FROM t WHERE w <> 1;
+            CREATE VIEW staged AS SELECT p, id, 9 - v AS v, w FROM filtered;
+            CREATE TABLE parent (LIKE t);
+            CREATE TABLE child (LIKE t INCLUDING INDEXES) INHERITS (parent);
+            INSERT INTO child TABLE t)");
+        for (int i = 0; i < views_at_once; i++) {
+            const auto& [before, after] = around[(GetParam() + i) % std::size(around)];
+            queries.push_back(before + v_shape(inputs[i % std::size(inputs)]) + after);
+            create_view(db, name(i), queries[i]);
+        }
+    }
+
+    static std::string write(Dice& dice) {
+        const std::string table = dice.one_in(2) ? "users" : "plans";
+        switch (dice.below(8)) {
+            case 0:
+                return "DELETE FROM " + table + " WHERE id = " + dice.number(8);
+            case 1:
+            case 2:
+                return "INSERT INTO " + table + " VALUES (" + dice.number(5) + ", " +
+                       dice.nullable(4, 6) + ") ON CONFLICT (id) DO UPDATE SET (id, " +
+                       (table == "users" ? "plan" : "rate") + ") = ROW(excluded.*)";
+            case 3:
+                return random_write(dice, "parent", partitions, ids);
+            default:
+                return random_write(dice, "t", partitions, ids);
+        }
+    }
+};
+
+TEST_P(SchemaRandom, FollowsConcurrentWritersOfEventsAndLookups) {
+    ASSERT_EQ(db.number("SELECT count(*) FROM rowmatch.matviews WHERE maintenance = 'rebuild'"), 0);
+    std::atomic<int> writing = 2;
+    const auto keep_writing = [&](unsigned seed) {
+        Dice own(seed);
+        Session writer = connect();
+        for (int i = 0; i < 50; i++) {
+            const SqlError error = writer.error_of(write(own) + "; SELECT pg_sleep(0.004)");
+            EXPECT_THAT(error.sqlstate, testing::AnyOf("", "40P01", "40001")) << error.text;
+        }
+        writing--;
+    };
+    {
+        const std::jthread first(keep_writing, GetParam() + 1000);
+        const std::jthread second(keep_writing, GetParam() + 2000);
+        for (int i = 0; writing > 0; i = (i + 1) % views_at_once) {
+            if (dice.one_in(10))
+                db.run("CALL rowmatch.rebuild('" + name(i) + "', 40)");
+            ASSERT_NO_FATAL_FAILURE(refresh_and_check(i));
+        }
+    }
+    for (int round = 0; round < 4; round++) {
+        db.run(write(dice));
+        for (int i = 0; i < views_at_once; i++)
+            ASSERT_NO_FATAL_FAILURE(refresh_and_check(i));
+    }
+    EXPECT_EQ(db.number("SELECT count(*) FROM rowmatch.matview_errors"), 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, SchemaRandom, testing::Range(0, seed_count()));
 INSTANTIATE_TEST_SUITE_P(Seeds, MatviewRandom, testing::Range(0, seed_count()));
 INSTANTIATE_TEST_SUITE_P(Seeds, RebuildRandom, testing::Range(0, seed_count()));
 

@@ -52,6 +52,9 @@ class Engine final : ScanListener, ObservedRows {
     void order_key(int64_t row, int count, Datum* values, bool* nulls) override;
     Checksum checksum(int64_t first, int64_t count) override;
     Footprint footprint() override { return prepared_.clause.footprint(); }
+    int64_t last_row_of_match() override {
+        return scan_.is_unmatched() ? scan_.row() : std::max(scan_.row(), scan_.match().end() - 1);
+    }
     void forget_attempts() override;
     AttemptDeadline deadline() override;
     bool always_has_deadline() override;

@@ -54,6 +54,9 @@ class ObservedRows {
 
     virtual Footprint footprint() = 0;
 
+    // During output_row: the last row of the match or, if it has none, the row that is returned.
+    virtual int64_t last_row_of_match() = 0;
+
     // At a resume point: keeps earlier attempts out of the Progress of later ones.
     virtual void forget_attempts() = 0;
 

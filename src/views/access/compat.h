@@ -42,6 +42,32 @@ inline Bitmapset** set_target_relation(EState* state, ParseNamespaceItem* item) 
 #endif
 }
 
+// For a query that takes over some of another's range table.
+inline void copy_permissions([[maybe_unused]] const Query* from, [[maybe_unused]] Query* to) {
+#if PG_VERSION_NUM >= 160000
+    to->rteperminfos = copyObject(from->rteperminfos);
+#endif
+}
+
+// Makes a grouped query's outputs and HAVING read its FROM. From 18 on they read one more entry.
+inline void inline_group_keys([[maybe_unused]] Query* query) {
+#if PG_VERSION_NUM >= 180000
+    if (!query->hasGroupRTE)
+        return;
+    query->targetList =
+        castNode(List, flatten_group_exprs(nullptr, query, as_node(query->targetList)));
+    query->havingQual = flatten_group_exprs(nullptr, query, query->havingQual);
+    query->rtable = list_delete_last(query->rtable);
+    query->hasGroupRTE = false;
+#endif
+}
+
+inline void set_reverse_sort([[maybe_unused]] SortGroupClause* key, [[maybe_unused]] bool reverse) {
+#if PG_VERSION_NUM >= 180000
+    key->reverse_sort = reverse;
+#endif
+}
+
 // The functions that fire BEFORE ROW triggers have gained arguments for MERGE, in minor versions
 // too. Those are always the last, and are null or false for any other statement.
 template <class... Parameters, class... Arguments>

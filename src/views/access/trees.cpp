@@ -3,6 +3,7 @@
 #include "pg/markers.h"
 
 extern "C" {
+#include "parser/parse_relation.h"
 #include "rewrite/rewriteManip.h"
 }
 
@@ -35,6 +36,15 @@ void inline_with_query(Query* query, const CommonTableExpr* with) {
         entry->coltypes = entry->coltypmods = entry->colcollations = NIL;
         return false;
     });
+}
+
+Node* substitute(Node* node, void* outputs) {
+    if (node != nullptr && IsA(node, Var)) {
+        const TargetEntry* output =
+            get_tle_by_resno(static_cast<List*>(outputs), castNode(Var, node)->varattno);
+        return as_node(copyObject(output->expr));
+    }
+    return expression_tree_mutator(node, substitute, outputs);
 }
 
 }  // namespace
@@ -75,10 +85,57 @@ Node* key_expression(const Query* clause, SortGroupClause* key) {
 }
 
 int only_input(const Query* query) {
-    const List* from = query->jointree->fromlist;
-    if (list_length(from) != 1 || !IsA(linitial(from), RangeTblRef))
+    if (query->jointree->fromlist == NIL)
         return 0;
-    return linitial_node(RangeTblRef, from)->rtindex;
+    auto* item = static_cast<Node*>(linitial(query->jointree->fromlist));
+    while (IsA(item, JoinExpr))
+        item = castNode(JoinExpr, item)->larg;
+    return castNode(RangeTblRef, item)->rtindex;
+}
+
+RangeTblEntry* input_of(const Query* query) {
+    return rt_fetch(only_input(query), query->rtable);
+}
+
+List* substitute_outputs(const List* expressions, const Query* subquery) {
+    return castNode(List,
+                    substitute(as_node(const_cast<List*>(expressions)), subquery->targetList));
+}
+
+TargetEntry* append_output(Query* query, Node* value) {
+    const int before = ExecCleanTargetListLength(query->targetList);
+    TargetEntry* added =
+        makeTargetEntry(reinterpret_cast<Expr*>(value), 0, psprintf("value_%d", before + 1), false);
+    query->targetList = list_insert_nth(query->targetList, before, added);
+    AttrNumber number = 0;
+    for (TargetEntry* output : each<TargetEntry>(query->targetList))
+        output->resno = ++number;
+    return added;
+}
+
+Query* select_from(RangeTblEntry* entry) {
+    Query* query = makeNode(Query);
+    query->commandType = CMD_SELECT;
+    query->canSetTag = true;
+    query->jointree = makeFromExpr(NIL, nullptr);
+    if (entry != nullptr) {
+        RangeTblRef* item = makeNode(RangeTblRef);
+        item->rtindex = 1;
+        query->rtable = list_make1(entry);
+        query->jointree->fromlist = list_make1(item);
+    }
+    return query;
+}
+
+Query* select_from_table(Oid table, bool with_children) {
+    ParseState* state = make_parsestate(nullptr);
+    Relation relation = table_open(table, AccessShareLock);
+    Query* query = select_from(addRangeTableEntryForRelation(state, relation, AccessShareLock,
+                                                             nullptr, with_children, true)
+                                   ->p_rte);
+    table_close(relation, NoLock);
+    take_range_table(query, state);
+    return query;
 }
 
 List* set_operands(const Query* query) {

@@ -53,8 +53,30 @@ WindowFunc* clause_marker(const Query* query);
 WindowClause* window_of(const Query* clause);
 Node* key_expression(const Query* clause, SortGroupClause* key);
 
-// The range table index of the only item in FROM, or 0.
+// The range table index of the leftmost item in FROM, or 0. In a ViewQuery any others are lookups.
 int only_input(const Query* query);
+RangeTblEntry* input_of(const Query* query);
+
+// Calls `visit` with each Var at or under `root` that reads the FROM of the query that `root` is
+// in.
+template <class Visit>
+void for_each_var(Node* root, Visit visit) {
+    find_node(as_node(list_make1(root)), [&](Node* node, int depth) {
+        if (IsA(node, Var) && static_cast<int>(castNode(Var, node)->varlevelsup) == depth)
+            visit(castNode(Var, node));
+        return false;
+    });
+}
+
+// Rewrites expressions over a subquery's outputs in terms of its FROM. They must have no sublink.
+List* substitute_outputs(const List* expressions, const Query* subquery);
+
+// Adds an output after those that are not junk.
+TargetEntry* append_output(Query* query, Node* value);
+
+// A SELECT of nothing from that entry or, if it is null, from nothing.
+Query* select_from(RangeTblEntry* entry);
+Query* select_from_table(Oid table, bool with_children);
 
 // The queries that a set operation combines, from left to right.
 List* set_operands(const Query* query);

@@ -5,10 +5,11 @@
 
 #include "views/access/attempt.h"
 #include "views/capture/buffer.h"
+#include "views/catalog/extension.h"
 #include "views/wakeup/wakeup.h"
 
 extern "C" {
-#include "catalog/partition.h"
+#include "catalog/pg_inherits.h"
 #include "utils/hsearch.h"
 #include "utils/inval.h"
 #include "utils/rls.h"
@@ -62,8 +63,8 @@ void at_transaction_event(XactEvent event, void*) {
 
 bool belongs_to(Relation table, const Branch& branch) {
     const Oid oid = RelationGetRelid(table);
-    return oid == branch.table || (table->rd_rel->relispartition &&
-                                   list_member_oid(get_partition_ancestors(oid), branch.table));
+    return oid == branch.table ||
+           typeInheritsFrom(table->rd_rel->reltype, get_rel_type_id(branch.table));
 }
 
 // The log is the owner's to read. With TRIGGER, a role could see every row anyway.
@@ -95,8 +96,8 @@ void set_sources(Capture& capture, Relation table) {
 // Null if the table is not the branch's. Raises if its rows cannot be logged.
 Capture* prepare_capture(const Matview& view, Relation table, int number) {
     const ViewQuery& view_query = query_of(view);
-    if (view_query.obstacle != nullptr || number < 0 ||
-        number >= list_length(view_query.branches) || !belongs_to(table, view_query.branch(number)))
+    if (view_query.obstacle != nullptr || number < 0 || number >= list_length(view_query.sources) ||
+        !belongs_to(table, view_query.branch(number)))
         return nullptr;
     const Oid source = view_query.branch(number).table;
     if (!may_copy_rows(view.owner, source))
@@ -181,6 +182,38 @@ void install_capture() {
             roles, [](Datum, int, uint32) { invalidate(0, InvalidOid); }, 0);
     RegisterXactCallback(at_transaction_event, nullptr);
     install_buffer_callbacks();
+}
+
+void capture_present_rows(Oid oid, const List* newcomers) {
+    if (get_rel_relkind(oid) != RELKIND_RELATION)
+        return;
+    Table table(oid, AccessShareLock);
+    const TriggerDesc* triggers = CopyTriggerDesc(table.relation()->trigdesc);
+    for (int i = 0; triggers != nullptr && i < triggers->numtriggers; i++) {
+        const Trigger& trigger = triggers->triggers[i];
+        const Capture* capture =
+            trigger.tgfoid == extension_function("_capture") && TRIGGER_FOR_ROW(trigger.tgtype)
+                ? cached_capture(table.relation(), trigger)
+                : nullptr;
+        if (capture == nullptr || list_member_oid(newcomers, capture->source))
+            continue;
+        wake_readers_at_commit(capture->source);
+        if (!capture->target.layout.copies_rows || !table.has_rows())
+            continue;
+        if (primary_key_columns(capture->source) == NIL)
+            ereport(WARNING,
+                    errmsg("materialized view \"%s\" takes all rows of table \"%s\" as new",
+                           find_matview_by_id(pg_strtoint32(trigger.tgargs[0]))->name(),
+                           get_rel_name(oid)),
+                    errdetail("Table \"%s\" has no primary key by which to recognize rows that the "
+                              "view has seen already.",
+                              get_rel_name(capture->source)));
+        MemoryContext scratch = new_context();
+        table.for_each(
+            [&](TupleTableSlot* row) { in_scratch(scratch, [&] { capture_row(*capture, row); }); });
+        MemoryContextDelete(scratch);
+    }
+    table.close();
 }
 
 void capture_change(const TriggerData& data) {

@@ -14,4 +14,8 @@ void install_capture();
 // Never fails on account of the view, whatever state that is in: sources must stay writable.
 void capture_change(const TriggerData& data);
 
+// For a table that has become a partition or a child, as one of the `newcomers`. Logs the rows that
+// the active snapshot sees for each final view that reads it through a table other than those.
+void capture_present_rows(Oid table, const List* newcomers);
+
 }  // namespace rowmatch::views

@@ -31,7 +31,7 @@ BranchLayout key_layout(const ViewQuery& view_query, int number) {
 
 List* key_log_columns(const ViewQuery& view_query) {
     List* columns = add_column(NIL, "branch", INT4OID);
-    for (int branch = 0; branch < list_length(view_query.branches); branch++) {
+    for (int branch = 0; branch < list_length(view_query.sources); branch++) {
         const BranchLayout layout = key_layout(view_query, branch);
         for (int i = 0; i < layout.width(); i++) {
             const auto* source =
@@ -67,21 +67,20 @@ bool may_compute_keys(const Branch& branch, List* keys) {
 // The partition's keys and the Range, from a row of the log. NIL if they may not be computed.
 List* prepare_decoder(const ViewQuery& view_query, int number, EState* state) {
     const Branch& branch = view_query.branch(number);
-    List* keys = lappend(list_copy(branch.partition_keys), branch.position);
+    List* keys = lappend(list_copy(branch.partition_keys), branch.clause_position());
     if (!may_compute_keys(branch, keys))
         return NIL;
     BranchLayout layout = key_layout(view_query, number);
     keys = castNode(List, read_from_log(as_node(keys), &layout));
     layout.first_column += layout.range != nullptr;
-    return ExecPrepareExprList(lappend(keys, read_from_log(branch.position, &layout)), state);
+    return ExecPrepareExprList(lappend(keys, read_from_log(branch.clause_position(), &layout)),
+                               state);
 }
 
 void decode(const Matview& view, const ViewQuery& view_query, Invalidations& invalidations) {
     EState* state = CreateExecutorState();
     ExprContext* context = GetPerTupleExprContext(state);
-    auto** decoders = make_array<List*>(list_length(view_query.branches));
-    const int keys = view_query.partition.count;
-    auto* values = make_array<Value>(keys + 2);
+    auto** decoders = make_array<List*>(list_length(view_query.sources));
 
     SideRelation log(view, log_table(view, view_query));
     log.scan([&](TupleTableSlot* row) {
@@ -93,12 +92,15 @@ void decode(const Matview& view, const ViewQuery& view_query, Invalidations& inv
             return false;
         }
         context->ecxt_scantuple = row;
+        const int keys = list_length(decoders[branch]) - 2;
+        auto* values = static_cast<Value*>(
+            MemoryContextAlloc(context->ecxt_per_tuple_memory, (keys + 2) * sizeof(Value)));
         Value* value = values;
         for (ExprState* key : each<ExprState>(decoders[branch])) {
             value->datum = ExecEvalExprSwitchContext(key, context, &value->null);
             value++;
         }
-        invalidations.add(values, {values[keys], values[keys + 1]});
+        invalidations.add_change(branch, values, {values[keys], values[keys + 1]});
         ResetExprContext(context);
         return true;
     });
@@ -128,7 +130,7 @@ BranchLayout branch_layout(const Matview& view, const ViewQuery& view_query, int
 int branch_of(TupleTableSlot* row, const ViewQuery& view_query) {
     const Value number = column_of(row, 0);
     const int branch = DatumGetInt32(number.datum);
-    return number.null || branch < 0 || branch >= list_length(view_query.branches) ? -1 : branch;
+    return number.null || branch < 0 || branch >= list_length(view_query.sources) ? -1 : branch;
 }
 
 bool has_logged_changes(const Matview& view, const ViewQuery& view_query) {

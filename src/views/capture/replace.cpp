@@ -8,8 +8,8 @@ namespace rowmatch::views {
 namespace {
 
 bool has_same_tables(const ViewQuery& a, const ViewQuery& b) {
-    bool same = list_length(a.branches) == list_length(b.branches);
-    for (int i = 0; same && i < list_length(a.branches); i++)
+    bool same = list_length(a.sources) == list_length(b.sources);
+    for (int i = 0; same && i < list_length(a.sources); i++)
         same = a.branch(i).table == b.branch(i).table &&
                a.branch(i).with_children == b.branch(i).with_children;
     return same;
@@ -32,13 +32,13 @@ bool is_captured_alike(const Matview& view, const ViewQuery* old_query,
     if (old_query == nullptr || new_query == nullptr)
         return old_query == new_query;
     bool alike = has_same_tables(*old_query, *new_query);
-    for (int i = 0; alike && i < list_length(new_query->branches); i++)
+    for (int i = 0; alike && i < list_length(new_query->sources); i++)
         alike = logs_alike(branch_layout(view, *old_query, i), branch_layout(view, *new_query, i));
     return alike;
 }
 
 void keep_writers_out(const ViewQuery& view_query) {
-    for (const Branch* branch : each<Branch>(view_query.branches))
+    for (const Branch* branch : each<Branch>(view_query.sources))
         LockRelationOid(branch->table, ShareRowExclusiveLock);
 }
 

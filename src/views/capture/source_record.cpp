@@ -14,14 +14,21 @@ extern "C" {
 namespace rowmatch::views {
 namespace {
 
-enum Column { generation_column, branch_column, table_column, version_column };
+enum Column {
+    generation_column,
+    branch_column,
+    table_column,
+    version_column,
+    low_column,
+    high_column
+};
 
 uint64 stored_version(const Leaf& leaf, TransactionId writer) {
     return hash_combine64(leaf.version, hash_uint32_extended(writer, 0));
 }
 
-// Null if there is none.
-const Leaf* find_leaf(const Sources& sources, int32 branch, Oid table) {
+// Its place in the list, or -1.
+int find_leaf(const Sources& sources, int32 branch, Oid table) {
     const auto identity = [](const ListCell& cell) {
         const auto* leaf = static_cast<Leaf*>(cell.ptr_value);
         return std::pair{leaf->branch, leaf->table};
@@ -30,49 +37,64 @@ const Leaf* find_leaf(const Sources& sources, int32 branch, Oid table) {
     const ListCell* end = begin + sources.leaves->length;
     const std::pair wanted{branch, table};
     const ListCell* found = std::ranges::lower_bound(begin, end, wanted, {}, identity);
-    return found != end && identity(*found) == wanted ? static_cast<Leaf*>(found->ptr_value)
-                                                      : nullptr;
+    return found != end && identity(*found) == wanted ? static_cast<int>(found - begin) : -1;
 }
 
 }  // namespace
 
-SideTable sources_table() {
+SideTable sources_table(const ViewQuery& view_query) {
     List* columns = add_column(add_column(NIL, "generation", INT8OID), "branch", INT4OID);
-    return {"sources", add_column(add_column(columns, "relation", OIDOID), "version", INT8OID)};
+    columns = add_column(add_column(columns, "relation", OIDOID), "version", INT8OID);
+    for (const char* name : {"low", "high"})
+        columns = add_column(columns, name, *view_query.position);
+    return {"sources", columns};
 }
 
 bool compare_sources(const Matview& view, const Sources& sources, int64 generation,
                      Invalidations& invalidations) {
-    int unchanged = 0;
-    int unchanged_with_rows = 0;
-    SideRelation record(view, sources_table(), AccessShareLock);
+    const KeyType& position = *sources.view_query->position;
+    bool is_old = false;
+    Bitmapset* unchanged = nullptr;
+    SideRelation record(view, sources_table(*sources.view_query), AccessShareLock);
     record.for_each([&](TupleTableSlot* row) {
         if (generation_of(row) != generation)
             return;
-        const Leaf* leaf = find_leaf(sources, DatumGetInt32(column_of(row, branch_column).datum),
-                                     DatumGetObjectId(column_of(row, table_column).datum));
-        if (leaf == nullptr || leaf->version == 0 ||
-            stored_version(*leaf, record.writer_of(row)) !=
+        const int found = find_leaf(sources, DatumGetInt32(column_of(row, branch_column).datum),
+                                    DatumGetObjectId(column_of(row, table_column).datum));
+        const auto* leaf =
+            found < 0 ? nullptr : static_cast<Leaf*>(list_nth(sources.leaves, found));
+        if (leaf != nullptr && leaf->version != 0 &&
+            stored_version(*leaf, record.writer_of(row)) ==
                 static_cast<uint64>(int8_in(row, version_column))) {
-            invalidations.add_everything();
+            unchanged = bms_add_member(unchanged, found);
             return;
         }
-        unchanged++;
-        unchanged_with_rows += !leaf->is_empty;
+        is_old = true;
+        const Range bounds{position.copy(column_of(row, low_column)),
+                           position.copy(column_of(row, high_column))};
+        if (bounds.low.null || bounds.high.null)
+            invalidations.add_everything();
+        else
+            invalidations.add_all_keys({bounds});
     });
     record.close();
 
     // A new table changes nothing while it is empty.
-    int with_rows = 0;
-    for (const Leaf* leaf : each<Leaf>(sources.leaves))
-        with_rows += !leaf->is_empty;
-    if (with_rows != unchanged_with_rows)
-        invalidations.add_everything();
-    return unchanged != list_length(sources.leaves) || invalidations.covers_everything();
+    for (int i = 0; i < list_length(sources.leaves); i++) {
+        const auto* leaf = static_cast<Leaf*>(list_nth(sources.leaves, i));
+        if (bms_is_member(i, unchanged))
+            continue;
+        is_old = true;
+        if (!leaf->is_empty && leaf->bounds == nullptr)
+            invalidations.add_everything();
+        else if (!leaf->is_empty)
+            invalidations.add_all_keys(*leaf->bounds);
+    }
+    return is_old;
 }
 
 void record_sources(const Matview& view, const Sources& sources, int64 generation) {
-    SideRelation record(view, sources_table());
+    SideRelation record(view, sources_table(*sources.view_query));
     record.for_each([&](TupleTableSlot* row) {
         if (generation_of(row) == generation)
             record.remove(row);
@@ -85,6 +107,10 @@ void record_sources(const Matview& view, const Sources& sources, int64 generatio
         set_column(
             row, version_column,
             int8_value(static_cast<int64>(stored_version(*leaf, GetCurrentTransactionId()))));
+        if (leaf->bounds != nullptr) {
+            set_column(row, low_column, leaf->bounds->range.low);
+            set_column(row, high_column, leaf->bounds->range.high);
+        }
         record.insert(row);
     }
     record.close();

@@ -6,14 +6,17 @@
 
 #include "views/access/role.h"
 #include "views/access/trees.h"
+#include "views/capture/bounds.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
 #include "views/query/hidden_inputs.h"
 #include "views/query/indexes.h"
+#include "views/query/lookups.h"
 #include "views/query/stability.h"
 
 extern "C" {
 #include "access/xlog.h"
+#include "catalog/namespace.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_namespace.h"
 #include "common/pg_prng.h"
@@ -38,19 +41,60 @@ const char* distribution_obstacle(Oid table) {
     return listed ? psprintf("Table \"%s\" is distributed.", get_rel_name(table)) : nullptr;
 }
 
+// TimescaleDB makes chunks, and writes compressed ones, in ways of its own.
+const char* hypertable_obstacle(Oid table) {
+    const Oid schema = get_namespace_oid("_timescaledb_catalog", true);
+    const Oid list = OidIsValid(schema) ? get_relname_relid("hypertable", schema) : InvalidOid;
+    if (!OidIsValid(list) || get_rel_relkind(list) != RELKIND_RELATION)
+        return nullptr;
+    bool listed = false;
+    scan_catalog(list, InvalidOid, {}, [&](HeapTuple row, Relation catalog) {
+        const auto has = [&](const char* column, const char* name) {
+            const AttrNumber number = get_attnum(list, column);
+            bool null = number <= 0 || get_atttype(list, number) != NAMEOID;
+            const Datum value =
+                null ? 0 : heap_getattr(row, number, RelationGetDescr(catalog), &null);
+            return !null && namestrcmp(DatumGetName(value), name) == 0;
+        };
+        listed |= has("table_name", get_rel_name(table)) &&
+                  has("schema_name", get_namespace_name(get_rel_namespace(table)));
+    });
+    return listed ? psprintf("Table \"%s\" is a hypertable.", get_rel_name(table)) : nullptr;
+}
+
+bool has_inheritance_children(const Branch& branch) {
+    return get_rel_relkind(branch.table) == RELKIND_RELATION && list_length(tables_of(branch)) > 1;
+}
+
+// A query that reads nothing but the tables that it matches is refused instead.
+const char* privilege_obstacle(const ViewQuery& view_query) {
+    bool is_plain = view_query.lookups == NIL && view_query.steps == NIL &&
+                    !view_query.summarizes && !view_query.reads_plain_views;
+    for (const Branch* branch : each<Branch>(view_query.branches))
+        is_plain &= !has_inheritance_children(*branch);
+    for (const Branch* source : each<Branch>(is_plain ? NIL : view_query.sources)) {
+        for (const AclMode mode : {ACL_SELECT, ACL_TRIGGER}) {
+            if (pg_class_aclcheck(source->table, GetUserId(), mode) != ACLCHECK_OK)
+                return psprintf("Its owner lacks the SELECT or TRIGGER privilege on table \"%s\".",
+                                get_rel_name(source->table));
+        }
+    }
+    return nullptr;
+}
+
 // Why the triggers of a new view would not see every change to the table, or null.
 const char* capture_obstacle(const Branch& branch) {
     if (branch.table < FirstNormalObjectId)
         return psprintf("It reads system table \"%s\".", get_rel_name(branch.table));
     if (const char* why = distribution_obstacle(branch.table))
         return why;
+    if (const char* why = hypertable_obstacle(branch.table))
+        return why;
     List* tables = tables_of(branch);
     for (int i = 1; i < list_length(tables); i++) {
         const Oid child = list_nth_oid(tables, i);
         if (get_rel_relkind(child) == RELKIND_FOREIGN_TABLE)
             return psprintf("It reads foreign table \"%s\".", get_rel_name(child));
-        if (!get_rel_relispartition(child))
-            return psprintf("Table \"%s\" has inheritance children.", get_rel_name(branch.table));
     }
     return nullptr;
 }
@@ -66,6 +110,17 @@ void add_version(Digest& digest, const RowVersion& version) {
     digest.add(ItemPointerGetOffsetNumberNoCheck(&version.location));
 }
 
+// A child keeps its trigger when it leaves its parent, and so when it comes back.
+void add_parentage(Digest& digest, Oid table) {
+    check_stack_depth();
+    scan_catalog(InheritsRelationId, InheritsRelidSeqnoIndexId,
+                 {{Anum_pg_inherits_inhrelid, table}}, [&](HeapTuple row, Relation) {
+                     add_version(digest, RowVersion::of(row));
+                     add_parentage(digest,
+                                   reinterpret_cast<Form_pg_inherits>(GETSTRUCT(row))->inhparent);
+                 });
+}
+
 Query* rewritten(const Query* query) {
     Query* copy = copyObject(query);
     AcquireRewriteLocks(copy, true, false);
@@ -74,7 +129,8 @@ Query* rewritten(const Query* query) {
 
 class Inspection {
   public:
-    Inspection(const Matview& view, bool for_refresh) : view_(view), for_refresh_(for_refresh) {}
+    Inspection(const Matview& view, const ViewQuery& view_query, bool for_refresh)
+        : view_(view), view_query_(view_query), for_refresh_(for_refresh), result_{&view_query} {}
 
     void add_branch(const Branch& branch, int number);
     void add_query(const ViewQuery& view_query);
@@ -87,7 +143,10 @@ class Inspection {
     bool add_crash_token();
     void distrust(const char* why) { result_.why_unreliable = why; }
 
+    bool is_lookup(int number) const { return number >= list_length(view_query_.branches); }
+
     const Matview& view_;
+    const ViewQuery& view_query_;
     bool for_refresh_;
     bool row_security_ = false;
     bool unlogged_ = false;
@@ -101,8 +160,7 @@ void Inspection::add_leaf(Relation table, const Branch& branch, int number) {
     if (table->rd_rel->relkind == RELKIND_PARTITIONED_TABLE)
         return;
     const StoredTrigger* trigger = find_capture_trigger(oid, view_.id, number);
-    if (table->rd_rel->relkind != RELKIND_RELATION ||
-        (oid != branch.table && !table->rd_rel->relispartition) || trigger == nullptr) {
+    if (table->rd_rel->relkind != RELKIND_RELATION || trigger == nullptr) {
         distrust(psprintf("Changes to table \"%s\" are not being captured.",
                           RelationGetRelationName(table)));
         return;
@@ -111,6 +169,13 @@ void Inspection::add_leaf(Relation table, const Branch& branch, int number) {
     leaf_.add(table->rd_rel->relfilenode);
     leaf_.add(trigger->oid);
     add_version(leaf_, trigger->version);
+    if (oid != branch.table && !table->rd_rel->relispartition)
+        add_parentage(leaf_, oid);
+    const Span* bounds = bounds_of(table, view_query_, number);
+    if (const KeyType& type = *view_query_.position; bounds != nullptr) {
+        for (const Value bound : {bounds->range.low, bounds->range.high})
+            leaf_.add(bound, type.type, type.by_value, type.length);
+    }
     add_writer(result_, trigger->version);
     add_writer(result_, version_of(oid));
     unlogged_ |= !RelationIsPermanent(table);
@@ -122,8 +187,9 @@ void Inspection::add_leaf(Relation table, const Branch& branch, int number) {
     result_.leaves = lappend(
         result_.leaves,
         make<Leaf>(Leaf{number, oid, is_provisional ? 0 : leaf_.hash() | 1,
-                        !is_provisional && is_readable && RelationGetNumberOfBlocks(table) == 0}));
-    if (for_refresh_)
+                        !is_provisional && is_readable && RelationGetNumberOfBlocks(table) == 0,
+                        bounds}));
+    if (for_refresh_ && !is_lookup(number))
         add_size(table);
 }
 
@@ -141,10 +207,12 @@ void Inspection::add_size(Relation table) {
 void Inspection::add_branch(const Branch& branch, int number) {
     LockRelationOid(branch.table, AccessShareLock);
     if (const char* why = distribution_obstacle(branch.table)) {
-        result_.distributed = true;
+        result_.needs_whole_query = true;
         distrust(why);
         return;
     }
+    if (const char* why = hypertable_obstacle(branch.table))
+        distrust(why);
     List* tables = tables_of(branch);
     list_sort(tables, list_oid_cmp);
     for (int i = 0; i < list_length(tables); i++) {
@@ -152,8 +220,11 @@ void Inspection::add_branch(const Branch& branch, int number) {
         add_leaf(table, branch, number);
         table_close(table, NoLock);
     }
-    digest_primary_key(branch.table, own_);
     row_security_ |= check_enable_rls(branch.table, InvalidOid, true) == RLS_ENABLED;
+    if (is_lookup(number))
+        return;
+    digest_primary_key(branch.table, own_);
+    result_.may_have_bounds |= may_have_bounds(branch);
     const bool in_key_order = for_refresh_ && has_whole_index(branch);
     result_.in_key_order &= in_key_order;
     result_.indexed &= in_key_order || (for_refresh_ && has_index(branch));
@@ -161,6 +232,14 @@ void Inspection::add_branch(const Branch& branch, int number) {
 
 void Inspection::add_query(const ViewQuery& view_query) {
     own_.add(GetUserNameFromId(GetUserId(), false));
+    if (const char* why = uniqueness_obstacle(view_query)) {
+        result_.needs_whole_query = true;
+        distrust(why);
+    }
+    // These decide what the segments record.
+    result_.can_freeze = view_.options().freeze_after != nullptr || has_horizon(view_);
+    own_.add(static_cast<uint64>(result_.can_freeze) << 1 |
+             static_cast<uint64>(result_.may_have_bounds));
     if (const char* why = instability(as_node(view_query.query)))
         distrust(why);
     result_.why_unrepeatable = digest_hidden_inputs(as_node(view_query.query), own_);
@@ -189,8 +268,8 @@ bool Inspection::add_own_tables() {
     own_.add(GetSystemIdentifier());
     add_version(own_, version_of_query(find_side_relation(view_, "definition")));
     add_version(own_, version_of(find_side_relation(view_, "log")));
-    for (const char* name :
-         {"log", "state", "sources", "segments", "failures", "staging", "pending", "progress"}) {
+    for (const char* name : {"log", "state", "sources", "segments", "failures", "staging",
+                             "pending", "progress", "matches", "grouped", "horizon"}) {
         const StoredTrigger* guard = find_side_guard(find_side_relation(view_, name));
         add_version(own_, guard != nullptr ? guard->version : RowVersion{});
     }
@@ -244,6 +323,12 @@ List* tables_of(const Branch& branch) {
                                 : list_make1_oid(branch.table);
 }
 
+bool has_horizon(const Matview& view) {
+    return !view.is_format_1 &&
+           get_rel_relkind(find_side_relation(view, "horizon")) == RELKIND_RELATION &&
+           has_rows(view, SideTable{"horizon", NIL});
+}
+
 bool Sources::are_reliable() const {
     for (const Leaf* leaf : each<Leaf>(leaves)) {
         if (leaf->version == 0)
@@ -270,9 +355,9 @@ bool Sources::are_newer_than(Snapshot snapshot) const {
 }
 
 Sources inspect_sources(const Matview& view, const ViewQuery& view_query, bool for_refresh) {
-    Inspection inspection(view, for_refresh);
+    Inspection inspection(view, view_query, for_refresh);
     int number = 0;
-    for (const Branch* branch : each<Branch>(view_query.branches))
+    for (const Branch* branch : each<Branch>(view_query.sources))
         inspection.add_branch(*branch, number++);
     inspection.add_query(view_query);
     return inspection.finish();
@@ -296,8 +381,12 @@ Sources lock_sources(const Query* query) {
 const char* incremental_obstacle(const ViewQuery& view_query) {
     if (view_query.obstacle != nullptr)
         return view_query.obstacle;
-    for (const Branch* branch : each<Branch>(view_query.branches)) {
+    for (const Branch* branch : each<Branch>(view_query.sources)) {
         if (const char* obstacle = capture_obstacle(*branch))
+            return obstacle;
+    }
+    for (const auto test : {uniqueness_obstacle, privilege_obstacle}) {
+        if (const char* obstacle = test(view_query))
             return obstacle;
     }
     return instability(as_node(view_query.query));

@@ -15,9 +15,11 @@ struct Leaf {
     // While this stays the same, the log names every change. 0 if the log cannot be relied on.
     uint64 version;
     bool is_empty;
+    const Span* bounds = nullptr;  // of its rows, if it has any
 };
 
 struct Sources {
+    const ViewQuery* view_query = nullptr;
     List* leaves = NIL;  // in order of branch and table
     const char* why_unreliable = nullptr;
     const char* why_unrepeatable = nullptr;  // why the same rows can give another result
@@ -26,9 +28,14 @@ struct Sources {
     List* toast_tables = NIL;
     double rows = 0;  // an estimate
     double pages = 0;
-    bool indexed = true;       // see has_index
-    bool in_key_order = true;  // see has_whole_index
-    bool distributed = false;  // so the scan may run on other servers, where it cannot be observed
+    bool may_have_bounds = false;  // so the segments must say where each key's rows lie
+    bool can_freeze = false;       // the view has freeze_after, or has had it
+    bool indexed = true;           // see has_index
+    bool in_key_order = true;      // see has_whole_index
+
+    // The scan may run on other servers, where it cannot be observed, or a join has lost its unique
+    // key. So the query can only be run as it is.
+    bool needs_whole_query = false;
 
     // Whether every leaf has a version.
     bool are_reliable() const;
@@ -45,13 +52,16 @@ Sources inspect_sources(const Matview& view, const ViewQuery& view_query, bool f
 // The same locks, for a query of any shape. The result has only catalog_writers.
 Sources lock_sources(const Query* query);
 
-SideTable sources_table();
+SideTable sources_table(const ViewQuery& view_query);
 
 // Adds what differs from that generation's record. Returns whether the record is out of date, as
 // it can be with nothing to add.
 bool compare_sources(const Matview& view, const Sources& sources, int64 generation,
                      Invalidations& invalidations);
 void record_sources(const Matview& view, const Sources& sources, int64 generation);
+
+// Whether the active snapshot sees that some of the view's matches may be frozen.
+bool has_horizon(const Matview& view);
 
 // The tables that a branch reads, locked.
 List* tables_of(const Branch& branch);

@@ -36,15 +36,20 @@ const StoredTrigger* find_trigger(Oid table, int32 id, int branch, int16 type) {
     return nullptr;
 }
 
-bool has_triggers(const Matview& view, const Branch& branch, int number) {
+// A partition gets its row trigger from its parent, and an inheritance child does not.
+List* tables_lacking_triggers(const Matview& view, const Branch& branch, int number) {
+    List* lacking = NIL;
     const List* tables = tables_of(branch);
     for (int i = 0; i < list_length(tables); i++) {
         const Oid table = list_nth_oid(tables, i);
-        if ((table == branch.table || get_rel_relispartition(table)) &&
+        if (get_rel_relkind(table) != RELKIND_FOREIGN_TABLE &&
             find_capture_trigger(table, view.id, number) == nullptr)
-            return false;
+            lacking = list_append_unique_oid(lacking,
+                                             get_rel_relispartition(table) ? branch.table : table);
     }
-    return find_trigger(branch.table, view.id, number, for_truncate) != nullptr;
+    return find_trigger(branch.table, view.id, number, for_truncate) != nullptr
+               ? lacking
+               : list_append_unique_oid(lacking, branch.table);
 }
 
 }  // namespace
@@ -54,7 +59,7 @@ const StoredTrigger* find_capture_trigger(Oid table, int32 id, int branch) {
 }
 
 void check_capture_privileges(const ViewQuery& view_query) {
-    for (const Branch* branch : each<Branch>(view_query.branches)) {
+    for (const Branch* branch : each<Branch>(view_query.sources)) {
         for (AclMode mode : {ACL_SELECT, ACL_TRIGGER}) {
             if (pg_class_aclcheck(branch->table, GetUserId(), mode) != ACLCHECK_OK)
                 ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
@@ -66,25 +71,30 @@ void check_capture_privileges(const ViewQuery& view_query) {
 }
 
 bool lacks_capture_triggers(const Matview& view, const ViewQuery& view_query) {
-    for (int number = 0; number < list_length(view_query.branches); number++) {
-        if (!has_triggers(view, view_query.branch(number), number))
+    for (int number = 0; number < list_length(view_query.sources); number++) {
+        if (tables_lacking_triggers(view, view_query.branch(number), number) != NIL)
             return true;
     }
     return false;
 }
 
 // As the extension's owner, since the view's needs no privilege on a table's partitions.
-void create_capture_triggers(const Matview& view, const ViewQuery& view_query) {
+void create_capture_triggers(const Matview& view, const ViewQuery& view_query, Oid top) {
+    const List* wanted = OidIsValid(top) ? tables_of({top, true, NIL, nullptr}) : NIL;
     as_role(extension_owner(), [&] {
-        for (int number = 0; number < list_length(view_query.branches); number++) {
+        for (int number = 0; number < list_length(view_query.sources); number++) {
             const Branch& branch = view_query.branch(number);
-            if (has_triggers(view, branch, number))
-                continue;
             List* arguments = list_make2(psprintf("%d", view.id), psprintf("%d", number));
             const char* name = psprintf("rowmatch_%d_%d", view.id, number);
-            create_trigger(branch.table, name, capture_function(), arguments, for_rows);
-            create_trigger(branch.table, psprintf("%s_truncate", name), capture_function(),
-                           arguments, for_truncate);
+            const List* tables = tables_lacking_triggers(view, branch, number);
+            if (wanted != NIL)
+                tables = list_difference_oid(tables, list_difference_oid(tables, wanted));
+            for (int i = 0; i < list_length(tables); i++)
+                create_trigger(list_nth_oid(tables, i), name, capture_function(), arguments,
+                               for_rows);
+            if (list_member_oid(tables, branch.table))
+                create_trigger(branch.table, psprintf("%s_truncate", name), capture_function(),
+                               arguments, for_truncate);
         }
     });
 }

@@ -13,7 +13,9 @@ const StoredTrigger* find_capture_trigger(Oid table, int32 id, int branch);
 void check_capture_privileges(const ViewQuery& view_query);
 
 // Makes those that are missing, disabled or altered. The caller has checked the privileges.
-void create_capture_triggers(const Matview& view, const ViewQuery& view_query);
+// Given `top`, only on that table and those under it.
+void create_capture_triggers(const Matview& view, const ViewQuery& view_query,
+                             Oid top = InvalidOid);
 bool lacks_capture_triggers(const Matview& view, const ViewQuery& view_query);
 
 void drop_capture_triggers(int32 id);

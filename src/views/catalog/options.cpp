@@ -33,6 +33,7 @@ constexpr std::pair<const char*, const char * ViewOptions::*> text_options[] = {
 
 constexpr std::pair<const char*, int64 ViewOptions::*> number_options[] = {
     {"names_digest", &ViewOptions::names_digest},
+    {"views_digest", &ViewOptions::views_digest},
 };
 
 constexpr std::pair<const char*, bool ViewOptions::*> flag_options[] = {

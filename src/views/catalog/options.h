@@ -29,7 +29,8 @@ struct ViewOptions {
     const char* on_error = nullptr;       // "skip"
     const char* freeze_after = nullptr;
 
-    int64 names_digest = 0;   // of the objects that the query uses, when its text was given
+    int64 names_digest = 0;  // of the objects that the query uses, when its text was given
+    int64 views_digest = 0;  // of the query with its plain views written out; 0 if it has none
 
     // As rowmatch.matviews shows them.
     const char* emit() const { return kind == Kind::final ? "final" : "updates"; }

@@ -2,6 +2,7 @@
 #include "views/catalog/extension.h"
 #include "views/lifecycle/ddl.h"
 #include "views/lifecycle/migrate.h"
+#include "views/wakeup/wakeup.h"
 
 extern "C" {
 #include "commands/event_trigger.h"
@@ -38,9 +39,14 @@ ROWMATCH_FUNCTION(rowmatch_after_alter) {
     PG_RETURN_VOID();
 }
 
-ROWMATCH_FUNCTION(rowmatch_after_create_trigger) {
-    if (Node* statement = statement_of(fcinfo); IsA(statement, CreateTrigStmt))
+ROWMATCH_FUNCTION(rowmatch_after_create) {
+    Node* statement = statement_of(fcinfo);
+    if (IsA(statement, CreateTrigStmt))
         after_create_trigger(*castNode(CreateTrigStmt, statement));
+    else if (IsA(statement, CreateStmt))
+        after_create_table(*castNode(CreateStmt, statement));
+    else if (IsA(statement, ViewStmt) && castNode(ViewStmt, statement)->replace)
+        wake_worker_at_commit();
     PG_RETURN_VOID();
 }
 

@@ -4,6 +4,7 @@
 #include "views/access/attempt.h"
 #include "views/catalog/locks.h"
 #include "views/commands/arguments.h"
+#include "views/lifecycle/alter.h"
 #include "views/lifecycle/migrate.h"
 #include "views/lifecycle/refresh.h"
 #include "views/lifecycle/storage.h"
@@ -57,6 +58,7 @@ void run_steps(Oid table, Rebuild& rebuild) {
         done = mend_storage(view);
         if (done)
             reset_matview(view);
+        follow_plain_views(view);
     });
 
     TimestampTz reported = GetCurrentTimestamp();

@@ -17,7 +17,7 @@ Datum row_text(TupleTableSlot* row, TupleDesc descriptor) {
 
 void verify(RefreshContext& refresh, FunctionCallInfo fcinfo) {
     ValueSorter wanted(refresh.row_descriptor);
-    execute(plan_query(refresh.kind.whole_query(refresh.view_query)), wanted);
+    refresh.kind.compute(refresh, wanted);
 
     ValueSorter held(refresh.row_descriptor);
     ContentsTable contents(refresh.view, AccessShareLock);

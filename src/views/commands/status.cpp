@@ -122,7 +122,11 @@ void return_options(FunctionCallInfo fcinfo, const Matview& view) {
 
 std::optional<bool> is_stale_itself(const Matview& view) {
     std::optional<bool> stale;
-    as_owner(view, [&] { stale = kind_of(view).is_stale(view, query_of(view), read_state(view)); });
+    as_owner(view, [&] {
+        stale = query_to_define_again(view) != nullptr
+                    ? true
+                    : kind_of(view).is_stale(view, query_of(view), read_state(view));
+    });
     return stale;
 }
 

@@ -1,6 +1,6 @@
 #include "views/final/clock.h"
 
-#include "views/final/distance.h"
+#include "views/query/distance.h"
 
 extern "C" {
 #include "utils/timestamp.h"

@@ -7,12 +7,12 @@
 #include "views/capture/trigger.h"
 #include "views/catalog/stream_kind.h"
 #include "views/final/advice.h"
-#include "views/final/distance.h"
 #include "views/final/final_refresh.h"
 #include "views/final/rejected.h"
 #include "views/final/watermark_rule.h"
 #include "views/output/difference.h"
 #include "views/output/failures.h"
+#include "views/query/distance.h"
 #include "views/query/ties.h"
 
 extern "C" {
@@ -195,25 +195,6 @@ class FinalView final : public ViewKind {
     }
 };
 
-bool is_populated_final(const Matview& view) {
-    bool result = false;
-    attempt([&] { result = view.options().kind == Kind::final && read_state(view).populated; });
-    return result;
-}
-
-void warn_of_rows_in(Oid table) {
-    for (const Matview* view : each<Matview>(views_reading(table))) {
-        if (is_populated_final(*view) && has_rows(table))
-            ereport(
-                WARNING,
-                errmsg("materialized view \"%s\" does not see the rows that table \"%s\" "
-                       "already has",
-                       view->name(), get_rel_name(table)),
-                errdetail("A view that emits final matches takes in rows as they are inserted."),
-                errhint("Attach a partition before you fill it."));
-    }
-}
-
 }  // namespace
 
 const ViewKind& final_view() {
@@ -229,16 +210,6 @@ void advance_watermark(RefreshContext& refresh, Value position) {
 void set_watermark(RefreshContext& refresh, Value position) {
     refresh_to(refresh, {position, true});
     refresh.save_refreshed();
-}
-
-void warn_of_attached_rows(Oid partition) {
-    List* tables = find_all_inheritors(partition, AccessShareLock, nullptr);
-    with_latest_snapshot([&] {
-        for (int i = 0; i < list_length(tables); i++) {
-            if (get_rel_relkind(list_nth_oid(tables, i)) == RELKIND_RELATION)
-                warn_of_rows_in(list_nth_oid(tables, i));
-        }
-    });
 }
 
 }  // namespace rowmatch::views

@@ -24,8 +24,4 @@ void advance_watermark(RefreshContext& refresh, Value position);
 // and takes in again the late rows from there on. What it has emitted stays.
 void set_watermark(RefreshContext& refresh, Value position);
 
-// For a table that has just become a partition. Its rows cannot simply be taken in, since it may
-// have been detached from the same source, and a view must not see a row twice.
-void warn_of_attached_rows(Oid partition);
-
 }  // namespace rowmatch::views

@@ -10,8 +10,8 @@
 #include <optional>
 
 #include "pg/scan/observer.h"
-#include "views/final/distance.h"
 #include "views/final/error_skipper.h"
+#include "views/query/distance.h"
 
 namespace rowmatch::views {
 

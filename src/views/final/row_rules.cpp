@@ -4,8 +4,8 @@
 // A position does not count while it is ahead of the clock, under max_delay, or is more than
 // max_ahead past the highest. Its event waits like any other, and may count at a later refresh.
 #include "views/access/sorter.h"
-#include "views/final/distance.h"
 #include "views/final/watermark_rule.h"
+#include "views/query/distance.h"
 
 namespace rowmatch::views {
 namespace {

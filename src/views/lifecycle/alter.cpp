@@ -168,6 +168,29 @@ void change_query(const Matview& view, ViewOptions options, bool populate) {
     wake_worker_at_commit();
 }
 
+void follow_plain_views(const Matview& view) {
+    ViewOptions options = view.options();
+    const Query* definition = nullptr;
+    as_owner(view, [&] {
+        if (const Query* written = query_to_define_again(view))
+            definition = define(view, written, options);
+    });
+    if (definition == nullptr)
+        return;
+    const ViewQuery& old_query = query_of(view);
+    options.settings = view.options().settings;
+    if (options.kind == view.options().kind && same_definition(definition, old_query.stored)) {
+        as_role(view.owner, [&] { write_options(view, options); });
+        return;
+    }
+    require_read_committed("follow a replaced view in");
+    lock_rebuild(view, false);
+    as_owner(view, [&] { check_storage(view, kind_of(view), old_query, read_state(view)); });
+    switch_query(view, old_query, options, definition, read_state(view).populated);
+    tie_together(view);
+    check_reads_no_mutable_column(view);
+}
+
 Value parse_watermark(const Matview& view, const char* text) {
     if (view.options().kind != Kind::final)
         ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),

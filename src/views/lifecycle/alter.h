@@ -13,6 +13,9 @@ void change_options(const Matview& view, const ViewOptions& options);
 // its table, and need not be whole. Unless `populate`, a refresh or a rebuild computes it later.
 void change_query(const Matview& view, ViewOptions options, bool populate);
 
+// If a plain view that it reads has been replaced, gives the view its own query again.
+void follow_plain_views(const Matview& view);
+
 // The text is read under the caller's settings.
 Value parse_watermark(const Matview& view, const char* text);
 void change_watermark(const Matview& view, Value position);

@@ -1,6 +1,8 @@
 #include "views/lifecycle/ddl.h"
 
 #include "views/access/attempt.h"
+#include "views/capture/capture.h"
+#include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
 #include "views/catalog/format_1.h"
 #include "views/final/final_view.h"
@@ -12,6 +14,7 @@
 
 extern "C" {
 #include "catalog/namespace.h"
+#include "catalog/pg_inherits.h"
 #include "commands/trigger.h"
 #include "executor/spi.h"
 }
@@ -138,13 +141,42 @@ void warn_if_unguarded(const Matview* view) {
                         "unsubscribe and subscribe again."));
 }
 
+// Final views take in the rows that the table brings along, and any other sees a new leaf.
+void follow_new_member(Oid table) {
+    const List* tables = find_all_inheritors(table, AccessShareLock, nullptr);
+    with_latest_snapshot([&] {
+        for (int i = 0; i < list_length(tables); i++)
+            capture_present_rows(list_nth_oid(tables, i), tables);
+    });
+}
+
+// A damaged view must not stand in the way; it will report that the child is not captured.
+void follow_new_child(const RangeVar* parent_name, Oid child) {
+    const Oid parent = RangeVarGetRelid(parent_name, AccessShareLock, true);
+    if (!OidIsValid(parent) || !OidIsValid(child))
+        return;
+    inherit_declaration(parent, child);
+    for (const Matview* view : each<Matview>(views_reading(parent))) {
+        attempt([&] {
+            const ViewQuery& view_query = query_of(*view);
+            as_role(view->owner, [&] { check_capture_privileges(view_query); });
+            create_capture_triggers(*view, view_query, child);
+        });
+    }
+}
+
 void follow_command(const RangeVar* target, const AlterTableCmd& command) {
     if (command.subtype == AT_AttachPartition) {
         const Oid partition =
             RangeVarGetRelid(castNode(PartitionCmd, command.def)->name, AccessShareLock, true);
         if (OidIsValid(partition)) {
             follow_if_matview(partition);
-            warn_of_attached_rows(partition);
+            follow_new_member(partition);
+        }
+    } else if (command.subtype == AT_AddInherit) {
+        if (const Oid child = RangeVarGetRelid(target, AccessShareLock, true)) {
+            follow_new_child(castNode(RangeVar, command.def), child);
+            follow_new_member(child);
         }
     } else if (command.subtype == AT_EnableTrig || command.subtype == AT_EnableTrigAll ||
                command.subtype == AT_EnableTrigUser) {
@@ -185,6 +217,12 @@ void after_alter_table(Node* statement) {
         if (const Oid table = RangeVarGetRelid(rename->relation, AccessShareLock, true))
             follow_renamed_column(table, rename->subname, rename->newname);
     }
+}
+
+void after_create_table(const CreateStmt& statement) {
+    for (const RangeVar* parent :
+         each<RangeVar>(statement.partbound ? NIL : statement.inhRelations))
+        follow_new_child(parent, RangeVarGetRelid(statement.relation, AccessShareLock, true));
 }
 
 // A restore has made a view's guard, and so the view. It grants privileges only afterwards, so any

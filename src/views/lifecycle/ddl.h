@@ -9,6 +9,7 @@ namespace rowmatch::views {
 void before_table_command(Node* statement);
 
 void after_alter_table(Node* statement);
+void after_create_table(const CreateStmt& statement);
 void after_create_trigger(const CreateTrigStmt& statement);
 void after_drop();
 

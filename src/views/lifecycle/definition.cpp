@@ -7,6 +7,7 @@
 #include "views/lifecycle/dependencies.h"
 #include "views/lifecycle/kinds.h"
 #include "views/query/conversion.h"
+#include "views/query/plain_views.h"
 #include "views/query/unused_columns.h"
 
 extern "C" {
@@ -15,6 +16,7 @@ extern "C" {
 #include "commands/tablecmds.h"
 #include "commands/view.h"
 #include "parser/parse_relation.h"
+#include "rewrite/rewriteHandler.h"
 #include "rewrite/rewriteSupport.h"
 #include "utils/ruleutils.h"
 }
@@ -145,6 +147,15 @@ const char* text_of(const Query* query) {
     return text;
 }
 
+// Of its text, which a restore leaves as it is.
+int64 digest_of_expansion(const Query* expanded) {
+    if (expanded == nullptr)
+        return 0;
+    Digest digest;
+    digest.add(text_of(expanded));
+    return static_cast<int64>(digest.hash() | 1);
+}
+
 }  // namespace
 
 Query* analyze_definition(const char* sql) {
@@ -163,19 +174,41 @@ Query* analyze_definition(const char* sql) {
 
 const Query* define(const Matview& view, const Query* query, ViewOptions& options) {
     check_collations(query);
-    const ViewQuery& view_query = *analyze_view_query(query);
     options.settings = settings_to_fix();
     const Query* definition = nullptr;
     // It is the owner's privileges that count, whoever of its members is asking.
     as_role(view.owner, [&] {
         apply_settings(view, options.settings);
+        Query* expanded = expand_plain_views(query);
+        options.views_digest = digest_of_expansion(expanded);
+        if (expanded != nullptr)
+            blank_unused_columns(expanded);
+        ViewQuery* view_query = analyze_view_query(expanded != nullptr ? expanded : query);
+        if (options.kind == Kind::final)
+            view_query = &for_final_view(*view_query);
+        view_query->reads_plain_views = expanded != nullptr;
         if (options.kind != Kind::final)
             options.kind =
-                incremental_obstacle(view_query) == nullptr ? Kind::updates : Kind::recomputed;
-        definition = implementation_of(options.kind).define(view, view_query, options);
-        check_options(view, view_query, options);
+                incremental_obstacle(*view_query) == nullptr ? Kind::updates : Kind::recomputed;
+
+        definition = implementation_of(options.kind).define(view, *view_query, options);
+        check_options(view, *view_query, options);
+        if (expanded != nullptr)
+            definition =
+                options.kind == Kind::recomputed ? query : keeping_as_written(definition, query);
     });
     return definition;
+}
+
+Query* query_to_define_again(const Matview& view) {
+    Query* written =
+        view.options().views_digest != 0 ? as_written(stored_definition(view)) : nullptr;
+    if (written == nullptr)
+        return nullptr;
+    AcquireRewriteLocks(written, true, false);
+    return digest_of_expansion(expand_plain_views(written)) != view.options().views_digest
+               ? written
+               : nullptr;
 }
 
 const Query* define_for_table(const Matview& view, ViewOptions& options) {
@@ -225,9 +258,10 @@ int64 digest_of_names(const Matview& view) {
 
 const char* runnable_text(const Matview& view) {
     const ViewOptions& options = view.options();
+    const Query* stored = stored_definition(view);
     return view.is_format_1 || options.names_digest == digest_of_names(view)
                ? options.query
-               : text_of(stored_definition(view));
+               : text_of(as_written(stored) != nullptr ? as_written(stored) : stored);
 }
 
 }  // namespace rowmatch::views

@@ -16,6 +16,10 @@ const Query* define(const Matview& view, const Query* query, ViewOptions& option
 // unless the query has each of those, with the same type.
 const Query* define_for_table(const Matview& view, ViewOptions& options);
 
+// The query as it was written, if a plain view that it reads has been replaced since. Otherwise
+// null. As the view's owner.
+Query* query_to_define_again(const Matview& view);
+
 bool same_definition(const Query* a, const Query* b);
 
 // Stores them in place of any that the view has.

@@ -7,6 +7,7 @@
 #include "views/access/trees.h"
 #include "views/capture/change_log.h"
 #include "views/catalog/locks.h"
+#include "views/lifecycle/alter.h"
 #include "views/lifecycle/migrate.h"
 
 extern "C" {
@@ -97,6 +98,8 @@ RefreshTotals refresh_one(Oid table, Refresher refresher) {
             errhint("If it was interrupted, call rowmatch.rebuild or rowmatch.abandon_rebuild."));
         return {};
     }
+    if (refresher == Refresher::user || read_state(view).is_stored)
+        follow_plain_views(view);
     return with_refresh_context(view, Purpose::write, [&](RefreshContext& refresh) {
         if (refresher == Refresher::worker && awaits_data(refresh))
             return;

@@ -111,13 +111,35 @@ void write_declaration(Oid table, StreamKind kind, List* mutable_columns) {
     });
 }
 
+// Unlike partitions, they do not get their parent's triggers by themselves.
+List* inheritance_children(Oid table) {
+    List* tables = NIL;
+    const List* children = get_rel_relkind(table) == RELKIND_RELATION
+                               ? find_inheritance_children(table, AccessShareLock)
+                               : NIL;
+    for (int i = 0; i < list_length(children); i++) {
+        if (get_rel_relkind(list_nth_oid(children, i)) == RELKIND_RELATION)
+            tables = lappend_oid(tables, list_nth_oid(children, i));
+    }
+    return tables;
+}
+
 }  // namespace
+
+void inherit_declaration(Oid parent, Oid child) {
+    const Declaration declaration = declaration_of(parent);
+    if (declaration.kind == StreamKind::append_only && get_rel_relkind(child) == RELKIND_RELATION)
+        declare_stream(child, declaration.kind, declaration.mutable_columns);
+}
 
 void declare_stream(Oid table, StreamKind kind, List* mutable_columns) {
     check_declarable(table);  // so that a stranger cannot queue for the lock
     LockRelationOid(table, ShareRowExclusiveLock);
     check_declarable(table);
     check_mutable_columns(table, kind, mutable_columns);
+    const List* children = inheritance_children(table);
+    for (int i = 0; i < list_length(children); i++)
+        declare_stream(list_nth_oid(children, i), kind, mutable_columns);
     const Declaration old = declaration_of(table);
     if (old.kind == kind && old.mutable_columns == NIL && mutable_columns == NIL)
         return;

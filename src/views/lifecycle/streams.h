@@ -19,4 +19,7 @@ void follow_renamed_column(Oid table, const char* old_name, const char* new_name
 // Raises if the view copies a column that may be updated afterwards.
 void check_reads_no_mutable_column(const Matview& view);
 
+// For a new inheritance child: it is append-only if its parent is.
+void inherit_declaration(Oid parent, Oid child);
+
 }  // namespace rowmatch::views

@@ -188,8 +188,17 @@ bool same_values(TupleTableSlot* old_row, TupleTableSlot* row) {
     return true;
 }
 
-ViewReader::ViewReader(const Matview& view)
-    : table_(view, AccessShareLock), cursor_(table_, primary_index(table_)) {
+bool has_rows(const Matview& view, const Destination& destination) {
+    return destination.step_input ? has_rows(view, *destination.step_input) : has_rows(view.table);
+}
+
+ViewReader::ViewReader(const Matview& view, const Destination& destination)
+    : step_input_(destination.step_input != nullptr
+                      ? make<SideRelation>(view, *destination.step_input, AccessShareLock)
+                      : nullptr),
+      contents_(step_input_ == nullptr ? make<ContentsTable>(view, AccessShareLock) : nullptr),
+      table_(step_input_ != nullptr ? static_cast<Table&>(*step_input_) : *contents_),
+      cursor_(table_, step_input_ != nullptr ? step_input_->index() : primary_index(*contents_)) {
     ScanKeyInit(&keys_[0], 1, BTEqualStrategyNumber, F_INT8EQ, 0);
     ScanKeyInit(&keys_[1], 2, BTEqualStrategyNumber, F_UUID_EQ, 0);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "views/access/table.h"
-#include "views/catalog/matview.h"
+#include "views/catalog/side_table.h"
 
 namespace rowmatch::views {
 
@@ -51,10 +51,18 @@ void widen_row(TupleTableSlot* row, TupleTableSlot* wide);
 // The old row may lack the last values, which then count as NULL.
 bool same_values(TupleTableSlot* old_row, TupleTableSlot* row);
 
+// Where a refresh writes rows: the view's table or, if a further step follows, that step's input.
+struct Destination {
+    const SideTable* step_input = nullptr;  // its first index is on the RowKey
+    RowReceiver* changes = nullptr;         // gets each row that enters or leaves that
+};
+
+bool has_rows(const Matview& view, const Destination& destination);
+
 // Use one way of reading on each. A row is valid until the next call.
 class ViewReader {
   public:
-    explicit ViewReader(const Matview& view);
+    explicit ViewReader(const Matview& view, const Destination& destination = {});
     void close();
 
     // Null if there is no such row.
@@ -66,7 +74,9 @@ class ViewReader {
     IndexCursor& in_key_order();
 
   private:
-    ContentsTable table_;
+    SideRelation* step_input_;
+    ContentsTable* contents_;  // in place of that
+    Table& table_;
     IndexCursor cursor_;
     ScanKeyData keys_[row_key_columns];
 

@@ -54,8 +54,8 @@ void merge_by_key(Left& left, Right& right, Visit visit) {
 template <class Rows, class Stays>
 void replace_contents(RefreshContext& refresh, Rows& rows, Stays stays) {
     ViewWriter writer(refresh);
-    if (has_rows(refresh.view.table)) {
-        ViewReader reader(refresh.view);
+    if (has_rows(refresh.view, refresh.destination)) {
+        ViewReader reader(refresh.view, refresh.destination);
         merge_by_key(reader.in_key_order(), rows,
                      [&](TupleTableSlot* old_row, TupleTableSlot* row) {
                          if (old_row == nullptr)
@@ -73,8 +73,8 @@ void replace_contents(RefreshContext& refresh, Rows& rows, Stays stays) {
     writer.write();
 }
 
-// Makes the view hold the values of `rows`. A row that it has already keeps its old key. Under a new
-// query, its other rows stay too.
+// Makes the view hold the values of `rows`. A row that it has already keeps its old key. Under a
+// new query, its other rows stay too.
 void replace_contents_by_value(RefreshContext& refresh, RowBuffer& rows);
 
 }  // namespace rowmatch::views

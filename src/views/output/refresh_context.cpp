@@ -30,7 +30,7 @@ RefreshContext::RefreshContext(const Matview& matview, const ViewKind& view_kind
         check_contents_layout(view, view_query.stored);
     else if (adding_columns_rewrites(view, view_query.stored))
         add_missing_columns(view, view_query.stored);
-    row_descriptor = descriptor_of(content_columns(view_query.stored));
+    write_to({});
 
     if (purpose != Purpose::read) {
         state = read_state(view);
@@ -60,6 +60,16 @@ void RefreshContext::retake_snapshot() {
     PopActiveSnapshot();
     plans_ = nullptr;
     take_snapshot();
+}
+
+void RefreshContext::write_to(const Destination& next) {
+    destination = next;
+    row_descriptor = descriptor_of(row_columns());
+}
+
+List* RefreshContext::row_columns() const {
+    return destination.step_input != nullptr ? list_copy(destination.step_input->columns)
+                                             : content_columns(view_query.stored);
 }
 
 Plans& RefreshContext::plans() {

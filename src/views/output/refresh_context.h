@@ -4,6 +4,7 @@
 
 #include "views/access/role.h"
 #include "views/output/contents.h"
+#include "views/output/horizon.h"
 #include "views/output/view_kind.h"
 #include "views/query/plans.h"
 #include "views/query/stability.h"
@@ -49,6 +50,10 @@ struct RefreshContext {
     // Records that the view is up to date.
     void save_refreshed();
 
+    // Sets `destination` and `row_descriptor`.
+    void write_to(const Destination& next);
+    List* row_columns() const;
+
     // For a view that captures changes.
     Plans& plans();
 
@@ -57,7 +62,9 @@ struct RefreshContext {
     const Purpose purpose;
     const ViewQuery& view_query;
     ViewState state;
-    TupleDesc row_descriptor = nullptr;  // of the view's table
+    Destination destination;
+    TupleDesc row_descriptor = nullptr;  // of the rows that go there
+    Horizon horizon;
     Sources sources;
     TimestampTz snapshot_time = 0;  // the snapshot sees all that had committed by then
     RefreshTotals totals;

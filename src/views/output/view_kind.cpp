@@ -16,6 +16,10 @@ bool is_still_current(const SnapshotData& then) {
 
 }  // namespace
 
+void ViewKind::compute(RefreshContext& refresh, RowReceiver& receiver) const {
+    execute(plan_query(whole_query(refresh.view_query)), receiver);
+}
+
 // The definition is part of the record of the sources, so a new one makes everything invalid.
 void ViewKind::take_over(RefreshContext& context, const ViewQuery* old_query) const {
     const Matview& view = context.view;

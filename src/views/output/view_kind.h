@@ -30,6 +30,9 @@ class ViewKind {
     // With its ties broken.
     virtual Query* whole_query(const ViewQuery& view_query) const = 0;
 
+    // The rows that a refresh from scratch would leave in the view. Writes nothing.
+    virtual void compute(RefreshContext& refresh, RowReceiver& receiver) const;
+
     // Whether, once populated, it keeps matches whose rows the sources no longer hold.
     virtual bool outlives_sources() const { return false; }
 

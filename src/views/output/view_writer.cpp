@@ -13,8 +13,7 @@ ViewWriter::ViewWriter(RefreshContext& refresh)
     : refresh_(refresh),
       own_inserts_(refresh.row_descriptor),
       inserts_(&own_inserts_),
-      replacements_(descriptor_of(
-          add_column(content_columns(refresh.view_query.stored), "location", INT8OID))) {}
+      replacements_(descriptor_of(add_column(refresh.row_columns(), "location", INT8OID))) {}
 
 void ViewWriter::update_if_different(TupleTableSlot* old_row, TupleTableSlot* row) {
     if (same_values(old_row, row))
@@ -74,10 +73,35 @@ void ViewWriter::write_replacements(ContentsTable& table, RecordWriter* changelo
     refresh_.totals.deleted += replacements_.count() - updates;
 }
 
+void ViewWriter::write_step_input() {
+    const int width = refresh_.row_descriptor->natts;
+    RowReceiver& changes = *refresh_.destination.changes;
+    SideRelation table(refresh_.view, *refresh_.destination.step_input);
+    replacements_.for_each([&](TupleTableSlot* change) {
+        TupleTableSlot* old_row = table.fetch(pointer_to(int8_in(change, width)));
+        changes.receive(old_row);
+        if (column_of(change, width - 1).null) {
+            table.remove(old_row);
+            return;
+        }
+        TupleTableSlot* row = table.new_row();
+        copy_columns(change, row, width);
+        changes.receive(row);
+        table.update(old_row, row);
+    });
+    table.insert_all(*inserts_);
+    inserts_->for_each([&](TupleTableSlot* row) { changes.receive(row); });
+    table.close();
+    see_own_writes();
+}
+
 void ViewWriter::write() {
-    if (refresh_.purpose == Purpose::replace)
+    const bool is_step_input = refresh_.destination.step_input != nullptr;
+    if (refresh_.purpose == Purpose::replace && !is_step_input)
         add_missing_columns(refresh_.view, refresh_.view_query.stored);
-    if (inserts_->count() > 0 || replacements_.count() > 0) {
+    if (is_step_input) {
+        write_step_input();
+    } else if (inserts_->count() > 0 || replacements_.count() > 0) {
         const Matview& view = refresh_.view;
         ContentsTable table(view);
         RecordWriter* changelog = RecordWriter::for_consumers(view);

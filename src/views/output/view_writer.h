@@ -32,6 +32,7 @@ class ViewWriter {
     void write();
 
   private:
+    void write_step_input();
     void write_replacements(ContentsTable& table, class RecordWriter* changelog);
 
     RefreshContext& refresh_;

@@ -61,7 +61,7 @@ PlannedStmt* plan_over_buffer(Query* query) {
     PlannedStmt* result = nullptr;
     with_settings([&] {
         set_setting("jit", "off");
-        result = pg_plan_query(query, source_text, 0, nullptr);
+        result = plan_query(query);
     });
     return result;
 }

@@ -13,7 +13,7 @@ PlannedStmt* plan_query(Query* query);
 // reads a transition table.
 RangeTblEntry* buffer_entry(TupleDesc descriptor);
 
-// For a query that reads only such rows.
+// For a query that reads only such rows, and lookups.
 PlannedStmt* plan_over_buffer(Query* query);
 
 struct Execution {

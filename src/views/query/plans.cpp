@@ -3,7 +3,9 @@
 #include "views/access/attempt.h"
 #include "views/access/role.h"
 #include "views/access/trees.h"
+#include "views/query/frames.h"
 #include "views/query/indexes.h"
+#include "views/query/joins.h"
 #include "views/query/keyless.h"
 #include "views/query/ties.h"
 #include "views/query/time_buckets.h"
@@ -61,16 +63,19 @@ Datum location_array(const List* locations) {
 // Turns the query that reads a branch's table into one for the keys and location of each row.
 Query* locations_only(Query* reader, const Branch& branch) {
     List* outputs = lappend(copyObject(branch.partition_keys), row_location());
-    ChangeVarNodes(as_node(outputs), 1, only_input(reader), 0);
     reader->targetList = NIL;
     for (Expr* output : each<Expr>(outputs)) {
         const auto number = static_cast<AttrNumber>(list_length(reader->targetList) + 1);
         reader->targetList =
             lappend(reader->targetList, makeTargetEntry(output, number, nullptr, false));
     }
-    reader->jointree->quals = nullptr;
-    reader->sortClause = reader->windowClause = NIL;
-    reader->hasWindowFuncs = false;
+    RangeTblEntry* table = input_of(reader);
+    ChangeVarNodes(as_node(table->securityQuals), only_input(reader), 1, 0);
+    reader->rtable = list_make1(table);
+    reader->jointree = select_from(table)->jointree;
+    reader->sortClause = reader->windowClause = reader->groupClause = NIL;
+    reader->havingQual = nullptr;
+    reader->hasWindowFuncs = reader->hasAggs = false;
     reader->canSetTag = true;
     return reader;
 }
@@ -112,13 +117,36 @@ Query* keys_only(Query* clause, List* keys) {
     return clause;
 }
 
+// Not where they may be the conditions of a join.
 void remove_filters(Query* query) {
-    find_node(as_node(query), [](Node* node, int) {
-        if (IsA(node, Query) && castNode(Query, node)->jointree != nullptr)
-            castNode(Query, node)->jointree->quals = nullptr;
-        return false;
-    });
+    check_stack_depth();
+    if (query->setOperations != nullptr) {
+        for (Query* operand : each<Query>(set_operands(query)))
+            remove_filters(operand);
+        return;
+    }
+    if (!has_joins(query))
+        query->jointree->quals = nullptr;
+    if (input_of(query)->rtekind == RTE_SUBQUERY)
+        remove_filters(input_of(query)->subquery);
 }
+
+void add_filter(Query* query, Node* condition) {
+    query->jointree->quals = make_and_qual(condition, query->jointree->quals);
+}
+
+// Keeps the last of the positions that it gets.
+struct LastPosition final : RowReceiver {
+    LastPosition(const KeyType& key, Value otherwise) : type(key), value(key.copy(otherwise)) {}
+    void receive(TupleTableSlot* row) override {
+        in_context(context, [&] { type.replace(&value, column_of(row, 0)); });
+        count++;
+    }
+    const KeyType& type;
+    Value value;
+    int64 count = 0;
+    MemoryContext context = CurrentMemoryContext;
+};
 
 // The planner treats a filtered operand of UNION ALL as a query of its own, and reads it through an
 // index in order only if it has an ORDER BY. `position` is in terms of the input of `query`.
@@ -142,7 +170,8 @@ void order_output(Query* query, AttrNumber column, const SortGroupClause* order,
 
 void order_operands(Query* query, Node* position, const SortGroupClause* order) {
     const RangeTblEntry* input = rt_fetch(only_input(query), query->rtable);
-    if (IsA(position, Var) && input->rtekind == RTE_SUBQUERY)
+    if (IsA(position, Var) && castNode(Var, position)->varno == only_input(query) &&
+        input->rtekind == RTE_SUBQUERY)
         order_output(input->subquery, castNode(Var, position)->varattno, order, false);
 }
 
@@ -176,7 +205,7 @@ Plans::Plans(int32 view, const ViewQuery& view_query, bool indexed)
       view_query_(view_query),
       indexed_(indexed),
       context_(CurrentMemoryContext),
-      query_(with_ties_broken(view_query)) {
+      query_(with_ties_broken(view_query, view_query.first_step)) {
     Query* clause = find_clause(query_);
     const List* order = window_of(clause)->orderClause;
     row_order_.types = make_array<KeyType*>(list_length(order));
@@ -187,7 +216,8 @@ Plans::Plans(int32 view, const ViewQuery& view_query, bool indexed)
     }
 }
 
-// Parameter i + 1 is partition key i. Then come the position and the locations.
+// Parameter i + 1 is partition key i. Then come the position, the locations, and the position at
+// which the frames of that one start.
 List* Plans::key_conditions(const Form& form, const List* keys) const {
     List* result = NIL;
     for (int i = 0; i < form.equal + (form.next != 0); i++) {
@@ -250,6 +280,45 @@ void Plans::add_first_conditions(const Form& form, Query* clause) const {
     }
 }
 
+// The planner cannot pass a bound on the position down through groups or windows.
+void Plans::bound_summarized_rows(const Form& form, Query* clause) const {
+    const KeyType& type = *view_query_.position;
+    const int count = view_query_.partition.count;
+    const auto bound = [&](Node* position, Node* from) {
+        if (form.bound == Bound::from_or_null)
+            return as_node(make_orclause(list_make2(from, is_null(position))));
+        return form.bound == Bound::from ? from : is_null(position);
+    };
+    if (const Frames* frames = view_query_.frames)
+        add_filter(framed_query(clause),
+                   bound(frames->position, comparison(frames->position, type,
+                                                      BTGreaterEqualStrategyNumber, count + 3)));
+
+    int number = 0;
+    for (Query* reader : each<Query>(view_query_.whole_partitions ? NIL : branch_readers(clause))) {
+        const Branch& branch = view_query_.branch(number++);
+        if (branch.bucket == nullptr)
+            continue;
+        List* bounds =
+            time_bucket_bounds(branch.bucket, branch.position, parameter_of(type, count + 1));
+        Node* condition = bound(branch.position, static_cast<Node*>(linitial(bounds)));
+        ChangeVarNodes(condition, 1, only_input(reader), 0);
+        add_filter(reader, condition);
+    }
+}
+
+Query* Plans::neighbours(const Form& form, Query* clause) const {
+    const Frames& frames = *view_query_.frames;
+    const bool backward = form.purpose == Purpose::rows_before;
+    Query* query = framed_query(clause);
+    List* conditions = lappend(key_conditions(form, frames.partition),
+                               comparison(frames.position, *view_query_.position,
+                                          backward ? BTLessStrategyNumber : BTGreaterStrategyNumber,
+                                          view_query_.partition.count + 1));
+    add_filter(query, as_node(make_ands_explicit(conditions)));
+    return select_neighbours(query, frames, *view_query_.position, backward);
+}
+
 PlannedStmt* Plans::plan(const Form& form) const {
     Query* query = copyObject(query_);
     Query* clause = find_clause(query);
@@ -257,8 +326,9 @@ PlannedStmt* Plans::plan(const Form& form) const {
         remove_filters(clause);
     add_first_conditions(form, clause);
     if (List* added = conditions(form, clause))
-        clause->jointree->quals =
-            make_and_qual(as_node(make_ands_explicit(added)), clause->jointree->quals);
+        add_filter(clause, as_node(make_ands_explicit(added)));
+    if (form.bound != Bound::none)
+        bound_summarized_rows(form, clause);
 
     WindowClause* window = window_of(clause);
     if (form.whole_rows ||
@@ -271,7 +341,11 @@ PlannedStmt* Plans::plan(const Form& form) const {
         order_operands(clause, key_expression(clause, order), order);
     }
 
-    if (form.purpose == Purpose::locate) {
+    const bool finds_neighbours =
+        form.purpose == Purpose::rows_before || form.purpose == Purpose::rows_after;
+    if (finds_neighbours) {
+        query = neighbours(form, clause);
+    } else if (form.purpose == Purpose::locate) {
         query = locations_only(list_nth_node(Query, branch_readers(clause), form.branch),
                                view_query_.branch(form.branch));
     } else if (form.purpose == Purpose::find_null) {
@@ -287,7 +361,8 @@ PlannedStmt* Plans::plan(const Form& form) const {
     PlannedStmt* result = nullptr;
     with_settings([&] {
         set_setting("rowmatch.enable_partitionwise", "off");  // there must be one scan to observe
-        if (form.purpose == Purpose::match_in_order || form.purpose == Purpose::find_null) {
+        if (form.purpose == Purpose::match_in_order || form.purpose == Purpose::find_null ||
+            finds_neighbours) {
             // These usually stop after a few rows, which the planner cannot know.
             set_setting("rowmatch.input_strategy", "ordered");
             set_setting("jit", "off");
@@ -334,7 +409,11 @@ void Plans::run(Purpose purpose, const Slice& slice, Bound bound, const Observat
     }
 
     const int count = view_query_.partition.count;
-    ParamListInfo parameters = makeParamList(count + 2);
+    ParamListInfo parameters = makeParamList(count + 3);
+    const bool has_frames =
+        view_query_.frames != nullptr && bound != Bound::none && bound != Bound::null;
+    const Value start = has_frames ? frame_start(slice) : Value{};
+    parameters->params[count + 2] = {start.datum, start.null, 0, view_query_.position->type};
     for (int i = 0; i < count; i++) {
         const Value key = i < slice.key_count() ? slice.keys[i] : Value{};
         parameters->params[i] = {key.datum, key.null, 0, view_query_.partition[i].type};
@@ -344,6 +423,18 @@ void Plans::run(Purpose purpose, const Slice& slice, Bound bound, const Observat
                                      !wanted.by_location, 0, TIDARRAYOID};
     execute(chosen, receiver, {.parameters = parameters, .observation = observation});
     pfree(parameters);
+}
+
+Value Plans::frame_start(const Slice& slice) {
+    LastPosition last(*view_query_.position, slice.from);
+    run(Purpose::rows_before, slice, Bound::none, nullptr, last);
+    return last.value;
+}
+
+Value Plans::frame_end(const Slice& slice) {
+    LastPosition last(*view_query_.position, {});
+    run(Purpose::rows_after, slice, Bound::none, nullptr, last);
+    return last.count == view_query_.frames->rows ? last.value : Value{};
 }
 
 bool Plans::has_null_position(const Slice& slice) {

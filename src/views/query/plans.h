@@ -41,6 +41,11 @@ class Plans {
     void locate_rows(const Slice& slice, RowReceiver& receiver);
     bool is_indexed() const { return indexed_; }
 
+    // For a query with Frames: the position so many rows before or after that one, in a slice of
+    // one partition. Past the last row it is NULL.
+    Value frame_start(const Slice& slice);
+    Value frame_end(const Slice& slice);
+
     // For after an error. The first call looks for rows whose partition key raises one. If there
     // are any it returns true, and all later scans leave them out.
     bool exclude_keyless_rows();
@@ -57,7 +62,9 @@ class Plans {
         list_unfiltered,
         list_keyless,
         locate,
-        find_null
+        find_null,
+        rows_before,
+        rows_after
     };
     enum class Bound : uint8_t { none, from, from_or_null, null };
     struct Form;
@@ -70,6 +77,8 @@ class Plans {
     List* branch_conditions(const Form& form, const Branch& branch) const;
     List* conditions(const Form& form, Query* clause) const;
     void add_first_conditions(const Form& form, Query* clause) const;
+    void bound_summarized_rows(const Form& form, Query* clause) const;
+    Query* neighbours(const Form& form, Query* clause) const;
     ErrorData* try_listing(Purpose purpose);
     bool has_null_position(const Slice& slice);
 

@@ -184,8 +184,8 @@ bool reads_whole_subquery_row(Query* clause) {
 
 }  // namespace
 
-Query* with_ties_broken(const ViewQuery& view_query) {
-    Query* query = copyObject(view_query.query);
+Query* with_ties_broken(const ViewQuery& view_query, const Query* part) {
+    Query* query = copyObject(part);
     Query* clause = find_clause(query);
     List* values = values_read(clause);
 
@@ -204,7 +204,8 @@ Query* with_ties_broken(const ViewQuery& view_query) {
         number++;
     }
 
-    const bool can_carry = carried != NIL && !reads_whole_subquery_row(clause);
+    const bool can_carry =
+        carried != NIL && !view_query.summarizes && !reads_whole_subquery_row(clause);
     if (can_carry)
         add_order_keys(clause, Carrier(carried).from_input(clause));
     if (!can_carry || !all_keyed)

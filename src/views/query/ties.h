@@ -6,8 +6,12 @@
 
 namespace rowmatch::views {
 
-// A copy of shape.query. The tables must be locked.
-Query* with_ties_broken(const ViewQuery& view_query);
+// A copy of the query or of its first step. The tables must be locked.
+Query* with_ties_broken(const ViewQuery& view_query, const Query* part);
+
+inline Query* with_ties_broken(const ViewQuery& view_query) {
+    return with_ties_broken(view_query, view_query.query);
+}
 
 // A copy of a query of any shape, with ties in each clause broken by the values read.
 Query* with_ties_broken(const Query* query);

@@ -1,10 +1,17 @@
 #include "views/query/view_query.h"
 
+#include "views/access/compat.h"
 #include "views/access/trees.h"
 #include "views/query/conversion.h"
 #include "views/query/event_layout.h"
+#include "views/query/frames.h"
+#include "views/query/joins.h"
+#include "views/query/lookups.h"
+#include "views/query/steps.h"
+#include "views/query/time_buckets.h"
 
 extern "C" {
+#include "optimizer/clauses.h"
 #include "parser/parse_coerce.h"
 #include "parser/parse_collate.h"
 #include "rewrite/rewriteManip.h"
@@ -14,16 +21,12 @@ extern "C" {
 namespace rowmatch::views {
 namespace {
 
-// Why a query is more than a filter and a projection of one input.
+// What no level of the query may have.
 const char* level_obstacle(const Query* query) {
     if (query->cteList != NIL)
         return "It has a recursive WITH query.";
-    if (query->hasAggs || query->groupClause || query->groupingSets || query->havingQual)
-        return "It has an aggregate or GROUP BY outside MATCH_RECOGNIZE.";
-    if (query->hasWindowFuncs && clause_marker(query) == nullptr)
-        return "It has a window function.";
-    if (query->distinctClause != NIL)
-        return "It has DISTINCT.";
+    if (query->groupingSets != NIL)
+        return "It has GROUPING SETS, ROLLUP or CUBE.";
     if (query->limitCount || query->limitOffset)
         return "It has LIMIT or OFFSET.";
     if (query->hasTargetSRFs)
@@ -31,16 +34,17 @@ const char* level_obstacle(const Query* query) {
     if (query->rowMarks != NIL)
         return "It has a locking clause.";
     if (query->setOperations == nullptr && only_input(query) == 0)
-        return query->jointree->fromlist ? "It has a join." : "It has a SELECT without FROM.";
+        return "It has a SELECT without FROM.";
     return nullptr;
 }
 
 // A table has no order, and nothing may hold rows back between the scan and the view.
 void drop_order(Query* query) {
-    if (query->sortClause == NIL)
+    if (query->sortClause == NIL || query->hasDistinctOn)
         return;
     query->sortClause = NIL;
-    while (query->targetList != NIL && llast_node(TargetEntry, query->targetList)->resjunk)
+    while (!is_grouped(query) && !query->hasWindowFuncs && query->targetList != NIL &&
+           llast_node(TargetEntry, query->targetList)->resjunk)
         query->targetList = list_delete_last(query->targetList);
 }
 
@@ -62,19 +66,32 @@ void keep_sublinks(Query* query) {
     query->jointree->quals = as_node(make_ands_explicit(conditions));
 }
 
-Node* substitute(Node* node, void* outputs) {
-    if (node != nullptr && IsA(node, Var)) {
-        const TargetEntry* output =
-            get_tle_by_resno(static_cast<List*>(outputs), castNode(Var, node)->varattno);
-        return as_node(copyObject(output->expr));
-    }
-    return expression_tree_mutator(node, substitute, outputs);
-}
-
 bool reads_only_columns(List* keys) {
     return !find_node(as_node(keys), [](Node* node, int) {
         return IsA(node, SubLink) || (IsA(node, Var) && castNode(Var, node)->varattno <= 0);
     });
+}
+
+bool differs_within(Node* node, void* keys) {
+    if (node == nullptr || list_member(static_cast<List*>(keys), node))
+        return false;
+    return IsA(node, Var) || IsA(node, Aggref) || IsA(node, GroupingFunc) ||
+           IsA(node, WindowFunc) || expression_tree_walker(node, differs_within, keys);
+}
+
+// Whether the value is the same on all rows that agree in `keys`.
+bool is_function_of(Node* value, List* keys) {
+    return !differs_within(value, keys);
+}
+
+// The column, if the position is date_bin or date_trunc of one.
+Node* bucketed_column(Node* position) {
+    List* arguments = IsA(position, FuncExpr) ? castNode(FuncExpr, position)->args : NIL;
+    auto* column = static_cast<Node*>(list_length(arguments) >= 2 ? lsecond(arguments) : nullptr);
+    return column != nullptr && IsA(column, Var) && is_time_bucket(position, column) &&
+                   list_length(pull_var_clause(position, 0)) == 1
+               ? column
+               : nullptr;
 }
 
 bool is_union_all(Node* operation) {
@@ -117,22 +134,41 @@ bool cast_operands(Query* query) {
 
 class QueryAnalyzer {
   public:
-    explicit QueryAnalyzer(ViewQuery& view_query) : view_query_(view_query) {}
+    QueryAnalyzer(ViewQuery& view_query, Oid definition)
+        : view_query_(view_query), lookups_(view_query, definition) {}
 
     // Each returns the obstacle, or null.
-    const char* read_top(Query* query);
+    const char* read();
 
   private:
+    const char* read_top(Query* query, bool is_under_grouping);
     const char* read_clause(Query* clause);
     const char* read_key(Query* clause, SortGroupClause* key, bool as_written, KeyType** type);
     const char* read_input(Query* query, List* keys);
     const char* read_subquery(Query* query, List* keys);
+    const char* read_summary(Query* query, List* keys);
     const char* read_table(const RangeTblEntry* entry, List* keys);
 
     ViewQuery& view_query_;
+    LookupFinder lookups_;
+    bool is_under_union_ = false;
 };
 
-const char* QueryAnalyzer::read_top(Query* query) {
+bool has_clause(Query* query) {
+    return find_node(as_node(query), [](Node* node, int) {
+        return IsA(node, Query) && clause_marker(castNode(Query, node)) != nullptr;
+    });
+}
+
+const char* QueryAnalyzer::read() {
+    if (const char* obstacle = read_top(view_query_.query, false))
+        return obstacle;
+    if (const char* obstacle = split_into_steps(view_query_))
+        return obstacle;
+    return lookups_.find_all();
+}
+
+const char* QueryAnalyzer::read_top(Query* query, bool is_under_grouping) {
     check_stack_depth();
     if (const char* obstacle = level_obstacle(query))
         return obstacle;
@@ -140,13 +176,25 @@ const char* QueryAnalyzer::read_top(Query* query) {
         return "It has a set operation that is not the input of MATCH_RECOGNIZE.";
     if (clause_marker(query) != nullptr)
         return read_clause(query);
+    if (query->hasWindowFuncs)
+        return "It has a window function.";
+    const int groupings = is_under_grouping + is_grouped(query) + (query->distinctClause != NIL);
+    if (groupings > 1)
+        return "It has more than one GROUP BY, aggregate or DISTINCT above MATCH_RECOGNIZE.";
 
+    inline_group_keys(query);
     drop_order(query);
-    keep_sublinks(query);
-    const RangeTblEntry* input = rt_fetch(only_input(query), query->rtable);
-    if (input->rtekind != RTE_SUBQUERY)
-        return "It has no MATCH_RECOGNIZE clause of its own.";
-    return read_top(input->subquery);
+    for (int index = 1; index <= list_length(query->rtable); index++) {
+        const RangeTblEntry* input = rt_fetch(index, query->rtable);
+        if (input->rtekind != RTE_SUBQUERY || !has_clause(input->subquery))
+            continue;
+        if (input->lateral && has_joins(query))
+            return "It has a LATERAL join.";
+        put_first(query, index);
+        keep_sublinks(query);
+        return read_top(input->subquery, groupings > 0);
+    }
+    return "It has no MATCH_RECOGNIZE clause of its own.";
 }
 
 const char* QueryAnalyzer::read_key(Query* clause, SortGroupClause* key, bool as_written,
@@ -206,7 +254,11 @@ const char* QueryAnalyzer::read_clause(Query* clause) {
 const char* QueryAnalyzer::read_input(Query* query, List* keys) {
     if (!reads_only_columns(keys))
         return "It has a key with a subquery, a system column or a whole row.";
-    const RangeTblEntry* input = rt_fetch(only_input(query), query->rtable);
+    if (has_joins(query) && (keys = choose_input(query, keys)) == NIL)
+        return "It has a join, and its PARTITION BY and ORDER BY read more than one side of it.";
+    const RangeTblEntry* input = input_of(query);
+    if (input->lateral && has_joins(query))
+        return "It has a LATERAL join.";
     if (input->rtekind == RTE_SUBQUERY)
         return read_subquery(input->subquery, keys);
     if (input->rtekind == RTE_RELATION)
@@ -220,14 +272,20 @@ const char* QueryAnalyzer::read_subquery(Query* query, List* keys) {
         return obstacle;
     if (clause_marker(query) != nullptr)
         return "It has more than one MATCH_RECOGNIZE clause.";
+    if (query->distinctClause != NIL)
+        return "It has DISTINCT.";
+    inline_group_keys(query);
     drop_order(query);
+    if (is_grouped(query) || query->hasWindowFuncs)
+        return read_summary(query, substitute_outputs(keys, query));
     if (query->setOperations == nullptr)
-        return read_input(query, castNode(List, substitute(as_node(keys), query->targetList)));
+        return read_input(query, substitute_outputs(keys, query));
 
     if (!is_union_all(query->setOperations))
         return "It has a set operation other than UNION ALL.";
     if (!cast_operands(query))
         return "It has nested UNIONs whose column types differ.";
+    is_under_union_ = true;
     for (Query* operand : each<Query>(set_operands(query))) {
         if (const char* obstacle = read_subquery(operand, keys))
             return obstacle;
@@ -235,12 +293,46 @@ const char* QueryAnalyzer::read_subquery(Query* query, List* keys) {
     return nullptr;
 }
 
+// A group or a window that lies within one partition can be computed from that partition's rows.
+const char* QueryAnalyzer::read_summary(Query* query, List* keys) {
+    auto* position = static_cast<Node*>(llast(keys));
+    List* partition = list_delete_last(list_copy(keys));
+    List* groups = get_sortgrouplist_exprs(query->groupClause, query->targetList);
+    if (is_grouped(query) && (groups == NIL || !is_function_of(as_node(partition), groups)))
+        return "It has an aggregate below MATCH_RECOGNIZE that is not grouped by the PARTITION BY "
+               "keys.";
+    for (const WindowClause* window : each<WindowClause>(query->windowClause)) {
+        if (!is_function_of(as_node(partition),
+                            get_sortgrouplist_exprs(window->partitionClause, query->targetList)))
+            return "It has a window function below MATCH_RECOGNIZE that is not partitioned by the "
+                   "PARTITION BY keys.";
+    }
+
+    // Rows are counted in the input of one level, so that must be the only summary of the only
+    // input.
+    const bool is_first = !std::exchange(view_query_.summarizes, true);
+    view_query_.whole_partitions |= std::exchange(view_query_.frames, nullptr) != nullptr;
+    if (is_first && !is_under_union_ && !is_grouped(query) && !contain_window_function(position))
+        view_query_.frames = frames_of(query, partition, position, *view_query_.position);
+    if (view_query_.frames == nullptr &&
+        (query->hasWindowFuncs || !is_function_of(position, groups))) {
+        view_query_.whole_partitions = true;
+        position = as_node(makeNullConst(view_query_.position->type, -1, InvalidOid));
+    }
+    const int earlier = list_length(view_query_.branches);
+    const char* obstacle = read_input(query, lappend(partition, position));
+    for (int i = earlier; i < list_length(view_query_.branches); i++) {
+        auto* branch = static_cast<Branch*>(list_nth(view_query_.branches, i));
+        Node* column = bucketed_column(branch->position);
+        if (column != nullptr && is_grouped(query) && !view_query_.position->descending)
+            branch->bucket = std::exchange(branch->position, column);
+    }
+    return obstacle;
+}
+
 const char* QueryAnalyzer::read_table(const RangeTblEntry* entry, List* keys) {
-    if (entry->relkind != RELKIND_RELATION && entry->relkind != RELKIND_PARTITIONED_TABLE)
-        return psprintf("It reads \"%s\", which is not an ordinary table.",
-                        get_rel_name(entry->relid));
-    if (entry->tablesample != nullptr)
-        return "It has TABLESAMPLE.";
+    if (const char* obstacle = table_obstacle(entry))
+        return obstacle;
 
     keys = copyObject(keys);
     const bool is_computed = find_node(as_node(keys), [&](Node* node, int) {
@@ -261,15 +353,12 @@ const char* QueryAnalyzer::read_table(const RangeTblEntry* entry, List* keys) {
     return nullptr;
 }
 
-int count_relations(Query* query, Oid except) {
-    int count = 0;
-    find_node(as_node(query), [&](Node* node, int) {
-        count += IsA(node, RangeTblEntry) &&
-                 castNode(RangeTblEntry, node)->rtekind == RTE_RELATION &&
-                 castNode(RangeTblEntry, node)->relid != except;
-        return false;
-    });
-    return count;
+// A final view reads its lookups as they are at the time, and need not hear of their changes.
+ViewQuery& in_one_step(ViewQuery& view_query) {
+    view_query.sources = view_query.branches;
+    view_query.lookups = view_query.steps = NIL;
+    view_query.first_step = view_query.query;
+    return view_query;
 }
 
 }  // namespace
@@ -279,10 +368,7 @@ ViewQuery* analyze_view_query(const Query* query, Oid definition) {
     view_query->stored = query;
     view_query->query = copyObject(query);
     inline_with_queries(view_query->query);
-    view_query->obstacle = QueryAnalyzer(*view_query).read_top(view_query->query);
-    if (view_query->obstacle == nullptr &&
-        count_relations(view_query->query, definition) > list_length(view_query->branches))
-        view_query->obstacle = "It has a subquery that reads a table.";
+    view_query->obstacle = QueryAnalyzer(*view_query, definition).read();
     return view_query;
 }
 
@@ -299,7 +385,29 @@ ViewQuery& query_of(const Matview& view) {
         result = analyze_view_query(with_event_layout(*result), definition);
     if (!has_event_layout(*result))
         raise_damaged(view, Damage::to_definition, "Its query has been altered.");
-    return *result;
+    return in_one_step(*result);
+}
+
+ViewQuery& for_final_view(ViewQuery& view_query) {
+    const auto refused = [&](const char* obstacle) -> ViewQuery& {
+        view_query.obstacle = obstacle;
+        return view_query;
+    };
+    if (view_query.obstacle != nullptr)
+        return view_query;
+    if (view_query.summarizes)
+        return refused("It has GROUP BY or a window function below MATCH_RECOGNIZE.");
+    if (view_query.steps != NIL &&
+        static_cast<Step*>(llast(view_query.steps))->kind == Step::Kind::group)
+        return refused("It has an aggregate, GROUP BY or DISTINCT above MATCH_RECOGNIZE.");
+    if (const char* obstacle = uniqueness_obstacle(view_query))
+        return refused(obstacle);
+    if (view_query.lookups == NIL)
+        return view_query;
+
+    turn_joins_into_subqueries(view_query.query);
+    ViewQuery& result = *analyze_view_query(view_query.query);
+    return result.obstacle != nullptr ? refused(result.obstacle) : in_one_step(result);
 }
 
 List* Branch::key_columns() const {

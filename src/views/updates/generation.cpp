@@ -57,8 +57,9 @@ int64 count_degradations(const RefreshContext& refresh) {
 }  // namespace
 
 void keep_only_generation(const RefreshContext& refresh, int64 generation) {
-    for (const SideTable& description : {segments_table(refresh.view_query),
-                                         failures_table(refresh.view_query), sources_table()}) {
+    for (const SideTable& description :
+         {segments_table(refresh.view_query), failures_table(refresh.view_query),
+          sources_table(refresh.view_query)}) {
         SideRelation table(refresh.view, description);
         table.for_each([&](TupleTableSlot* row) {
             if (generation_of(row) != generation || generation < 0)

@@ -36,6 +36,8 @@ SegmentBuilder::SegmentBuilder(RefreshContext& refresh, bool has_feed)
     : refresh_(refresh),
       view_query_(refresh.view_query),
       row_order_(refresh.plans().row_order()),
+      records_extents_(view_query_.ordered &&
+                       (refresh.sources.may_have_bounds || refresh.sources.can_freeze)),
       keys_(refresh, has_feed),
       partition_context_(new_context()),
       segment_context_(new_context()),
@@ -107,12 +109,16 @@ Resume SegmentBuilder::begin_partition(ObservedRows& rows) {
     });
     footprint_ = rows.footprint();
     first_row_ = -1;
+    last_matched_ = {};
 
     int64 row = 0;
     found_start_ = start_.is_start() || keys_.find(rows, start_, &row);
     stopped_ = !found_start_ && !survives_lost_start();
     in_scratch(scratch_, [&] { matching_ = !stopped_ && !skips_partition(segment_.partition); });
     begin_segment(start_, row);
+    if (records_extents_ && start_.is_start() && rows.has_row(0))
+        in_context(segment_context_,
+                   [&] { segment_.extent.low = keys_.position_in(keys_.order_key(rows, 0)); });
     return {row, start_.matches};
 }
 
@@ -124,11 +130,31 @@ void SegmentBuilder::begin_segment(const ResumePoint& point, int64 row) {
                           type.copy(point.reach), point.row, point.matches};
     });
     segment_.skip_degradations = 0;
+    segment_.extent = {records_extents_ ? segment_.point.position : Value{}, {}};
+    segment_.last_matched = {};
     segment_row_ = row;
     resetStringInfo(&segment_keys_);
 }
 
-void SegmentBuilder::end_segment(int64 row) {
+// Up to the row before `end` or the partition's last, whichever comes first. Rows before `row`
+// exist.
+void SegmentBuilder::end_extent(ObservedRows& rows, int64 row, int64 end) {
+    while (row < end && rows.has_row(row))
+        row++;
+    while (row > 0 && !rows.has_row(row - 1))
+        row--;
+    segment_.extent.high = row > segment_row_ ? keys_.position_in(keys_.order_key(rows, row - 1))
+                                              : segment_.extent.low;
+    if (refresh_.sources.can_freeze && row > segment_row_)
+        refresh_.horizon.note(segment_.extent.high);
+}
+
+void SegmentBuilder::end_segment(ObservedRows& rows, const Progress& progress, int64 row) {
+    // The horizon needs a partition's last row, even if the pattern does not.
+    if (records_extents_)
+        end_extent(rows, progress.at.row,
+                   !matching_ && refresh_.sources.can_freeze ? PG_INT64_MAX : row);
+    segment_.matches_at_end = progress.at.matches;
     segment_.set_keys(reinterpret_cast<const pg_uuid_t*>(segment_keys_.data),
                       segment_keys_.len / UUID_LEN);
     segment_.source_rows = row - segment_row_;
@@ -174,14 +200,14 @@ void SegmentBuilder::consider_point(ObservedRows& rows, const Progress& progress
         return;
     stopped_ = stops_at(point, row - segment_row_);
     if (stopped_ || due) {
-        end_segment(row);
+        end_segment(rows, progress, row);
         begin_segment(point, row);
     }
 }
 
 bool SegmentBuilder::resume_point(ObservedRows& rows, const Progress& progress) {
     const int64 row = progress.at.row;
-    const bool due = row - segment_row_ >= segment_spacing;
+    const bool due = row - segment_row_ >= segment_spacing || !segment_.last_matched.null;
     if (matching_ && view_query_.ordered && (due || watches_every_point_) && row > segment_row_ &&
         row >= footprint_.behind && rows.has_row(row)) {
         in_scratch(scratch_, [&] { consider_point(rows, progress, due); });
@@ -204,11 +230,21 @@ void SegmentBuilder::note_first_row(ObservedRows& rows, int64 first) {
     });
 }
 
+void SegmentBuilder::note_last_row(ObservedRows& rows) {
+    const KeyType& type = *view_query_.position;
+    const Value last = keys_.position_in(keys_.order_key(rows, rows.last_row_of_match()));
+    in_context(partition_context_, [&] { type.replace(&last_matched_, last); });
+    if (!last.null && (segment_.last_matched.null || type.compare(last, segment_.last_matched) > 0))
+        in_context(segment_context_, [&] { type.replace(&segment_.last_matched, last); });
+}
+
 void SegmentBuilder::output_row(ObservedRows& rows, const Progress&, int64_t first,
                                 int64_t current) {
     in_scratch(scratch_, [&] {
         if (first != first_row_)
             note_first_row(rows, first);
+        if (refresh_.sources.can_freeze)
+            note_last_row(rows);
         digest_.reset();
         if (view_query_.keyed_by_partition)
             digest_.add(view_query_.partition, segment_.partition);
@@ -229,7 +265,8 @@ void SegmentBuilder::output_row(ObservedRows& rows, const Progress&, int64_t fir
 
 // Follows the row's output_row, unless the query's filter drops the row.
 void SegmentBuilder::receive(TupleTableSlot* row) {
-    if (!matching_)
+    if (!matching_ || (refresh_.sources.can_freeze &&
+                       !admits(key_, keys_.position_in(first_key_), last_matched_)))
         return;
     appendBinaryStringInfoNT(&segment_keys_, reinterpret_cast<const char*>(&key_.match), UUID_LEN);
     in_scratch(scratch_, [&] {
@@ -244,12 +281,12 @@ void SegmentBuilder::skip_degraded(Degradation kind) {
     refresh_.totals.degradation_kinds |= 1 << static_cast<int>(kind);
 }
 
-void SegmentBuilder::end_partition(ObservedRows&, const Progress& progress) {
+void SegmentBuilder::end_partition(ObservedRows& rows, const Progress& progress) {
     if (!std::exchange(matching_, false))
         return;
     const int64 end = std::max(progress.reach, progress.at.row);
     refresh_.totals.rows_read += end;
-    in_scratch(scratch_, [&] { end_segment(end); });
+    in_scratch(scratch_, [&] { end_segment(rows, progress, end); });
     stopped_ = stops_between_partitions();
 }
 

@@ -18,6 +18,9 @@ class SegmentBuilder : ScanObserver, RowReceiver {
     virtual void put_row(TupleTableSlot* row, Value position) = 0;
     virtual void put_segment(const Segment& segment) = 0;
 
+    // Asked before put_row, if matches can freeze. If not, the row is dropped.
+    virtual bool admits(const RowKey&, Value /*position*/, Value /*last_matched*/) { return true; }
+
     // Whether stops_at should be asked about a point at this position, though no cut is due.
     virtual bool might_stop_at(Value) { return false; }
 
@@ -53,12 +56,15 @@ class SegmentBuilder : ScanObserver, RowReceiver {
     void hash_partition_key();
     bool inherit_partition_hash();
     void note_first_row(ObservedRows& rows, int64 first);
+    void note_last_row(ObservedRows& rows);
     bool describe_point(ObservedRows& rows, const Progress& progress, ResumePoint* point);
     void consider_point(ObservedRows& rows, const Progress& progress, bool due);
     void begin_segment(const ResumePoint& point, int64 row);
-    void end_segment(int64 row);
+    void end_segment(ObservedRows& rows, const Progress& progress, int64 row);
+    void end_extent(ObservedRows& rows, int64 row, int64 end);
 
     const KeyTypes& row_order_;
+    const bool records_extents_;
     bool keys_vary_ = false;  // a partition's key may have several forms
     KeyReader keys_;
     MemoryContext partition_context_;
@@ -85,6 +91,7 @@ class SegmentBuilder : ScanObserver, RowReceiver {
     Value* first_key_ = nullptr;
     int64 occurrence_ = 0;  // earlier matches that start at a duplicate of its first row
     RowKey key_{};
+    Value last_matched_;
 };
 
 }  // namespace rowmatch::views

@@ -29,6 +29,9 @@ SideTable segments_table(const ViewQuery& view_query) {
     columns = add_column(columns, "partition_hash", INT8OID);
     columns = add_column(columns, "keys", UUIDARRAYOID);
     columns = add_column(columns, "skip_degradations", INT8OID);
+    for (const char* name : {"low", "high", "last_matched"})
+        columns = add_column(columns, name, *view_query.position);
+    columns = add_column(add_column(columns, "matches_at_end", INT8OID), "is_floor", BOOLOID);
 
     List* keys = column_names("partition", view_query.partition.count, "order_key");
     const SideIndex order{.name = "order",
@@ -47,6 +50,13 @@ Segment Segment::read(TupleTableSlot* slot, const ViewQuery& view_query) {
                     int8_in(slot, rest + 2)};
     if (keys.null || ARR_HASNULL(segment.keys))
         segment.set_keys(nullptr, 0);
+    const auto position = [&](int column) {
+        return view_query.position->copy(column_of(slot, rest + column));
+    };
+    segment.extent = {position(3), position(4)};
+    segment.last_matched = position(5);
+    segment.matches_at_end = int8_in(slot, rest + 6);
+    segment.is_floor = !column_of(slot, rest + 7).null;
     return segment;
 }
 
@@ -58,6 +68,11 @@ void Segment::write(TupleTableSlot* slot, const ViewQuery& view_query, int64 gen
     set_column(slot, rest, int8_value(partition_hash));
     set_column(slot, rest + 1, value_of(PointerGetDatum(keys)));
     set_column(slot, rest + 2, int8_value(skip_degradations));
+    set_column(slot, rest + 3, extent.low);
+    set_column(slot, rest + 4, extent.high);
+    set_column(slot, rest + 5, last_matched);
+    set_column(slot, rest + 6, last_matched.null ? Value{} : int8_value(matches_at_end));
+    set_column(slot, rest + 7, is_floor ? value_of(BoolGetDatum(true)) : Value{});
 }
 
 void Segment::set_keys(const pg_uuid_t* matches, int count) {
@@ -67,10 +82,11 @@ void Segment::set_keys(const pg_uuid_t* matches, int count) {
     keys = construct_array(elements, count, UUIDOID, UUID_LEN, false, TYPALIGN_CHAR);
 }
 
-SegmentStore::SegmentStore(const Matview& view, const ViewQuery& view_query, int64 generation)
+SegmentStore::SegmentStore(const Matview& view, const ViewQuery& view_query, int64 generation,
+                           LOCKMODE mode)
     : view_query_(view_query),
       generation_(generation),
-      table_(view, segments_table(view_query)),
+      table_(view, segments_table(view_query), mode),
       cursor_(table_, table_.index()) {}
 
 void SegmentStore::close() {
@@ -112,6 +128,13 @@ ResumePoint SegmentStore::last_point_before(const Value* partition, Value change
             return ResumePoint::read(row, first_column, view_query_);
     }
     return {};
+}
+
+ResumePoint SegmentStore::first_point(const Value* partition) {
+    seek(partition, {});
+    Segment first;
+    int64 location = 0;
+    return next(&first, &location) && first.is_floor ? first.point : ResumePoint{};
 }
 
 void SegmentStore::seek(const Value* partition, const ResumePoint& point) {

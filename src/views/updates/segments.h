@@ -5,6 +5,7 @@
 // and is left out if it has nothing to record.
 #pragma once
 
+#include "views/capture/invalidations.h"
 #include "views/catalog/side_table.h"
 #include "views/query/view_query.h"
 
@@ -43,6 +44,16 @@ struct Segment {
     int64 skip_degradations = 0;
     int64 source_rows = 0;  // not stored
 
+    // The positions of its first and last rows, if a source may have bounds or matches can freeze.
+    Range extent{};
+
+    // If matches can freeze (freezing.h).
+    Value last_matched{};      // the furthest position of a row in its matches
+    int64 matches_at_end = 0;  // in the partition
+    bool is_floor = false;     // all that comes before its point is frozen
+
+    static constexpr int columns_since_format_1 = 5;
+
     static Segment read(TupleTableSlot* slot, const ViewQuery& view_query);  // a copy
     void write(TupleTableSlot* slot, const ViewQuery& view_query, int64 generation) const;
 
@@ -51,7 +62,10 @@ struct Segment {
     RowKey key(int i) const {
         return {partition_hash, reinterpret_cast<const pg_uuid_t*>(ARR_DATA_PTR(keys))[i]};
     }
-    bool is_needed() const { return !point.is_start() || key_count() > 0 || skip_degradations > 0; }
+    bool is_needed() const {
+        return !point.is_start() || key_count() > 0 || skip_degradations > 0 || !extent.low.null ||
+               !extent.high.null;
+    }
 };
 
 SideTable segments_table(const ViewQuery& view_query);
@@ -59,7 +73,8 @@ SideTable segments_table(const ViewQuery& view_query);
 // One generation of a view's segments.
 class SegmentStore {
   public:
-    SegmentStore(const Matview& view, const ViewQuery& view_query, int64 generation);
+    SegmentStore(const Matview& view, const ViewQuery& view_query, int64 generation,
+                 LOCKMODE mode = RowExclusiveLock);
     void close();
 
     void insert(const Segment& segment);
@@ -68,6 +83,9 @@ class SegmentStore {
 
     // The partition's last point that does not depend on a change at that position.
     ResumePoint last_point_before(const Value* partition, Value change);
+
+    // Where the partition's matching begins: at its floor, or else at its start.
+    ResumePoint first_point(const Value* partition);
 
     // Moves to the segment at that point. Then next() gives it and the partition's later ones.
     void seek(const Value* partition, const ResumePoint& point);

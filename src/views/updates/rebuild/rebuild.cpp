@@ -168,6 +168,9 @@ bool Rebuild::step(RefreshContext& refresh) {
     if (!refresh.kind.rebuilds_in_stages(refresh.sources)) {
         if (refresh.state.rebuilding)
             discard_rebuild(refresh);
+        // With no record of its sources, all of the view is invalid.
+        if (refresh.kind.captures_changes() && !refresh.kind.outlives_sources())
+            record_sources(refresh.view, {&refresh.view_query}, refresh.state.generation);
         refresh.kind.refresh(refresh);
         refresh.save_refreshed();
         return true;

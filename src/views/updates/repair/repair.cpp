@@ -12,6 +12,8 @@
 #include "views/access/attempt.h"
 #include "views/output/failures.h"
 #include "views/output/view_writer.h"
+#include "views/query/frames.h"
+#include "views/updates/freezing.h"
 #include "views/updates/repair/cost.h"
 #include "views/updates/segment_builder.h"
 
@@ -74,8 +76,11 @@ class Repairer final : SegmentBuilder {
     void put_segment(const Segment& segment) override;
     bool might_stop_at(Value position) override;
     bool stops_at(const ResumePoint& point, int64) override;
-    bool survives_lost_start() override { return false; }
+    bool survives_lost_start() override { return is_at_floor_; }
+    bool admits(const RowKey& key, Value position, Value last_matched) override;
 
+    ResumePoint floor_of(const Value* partition);
+    List* with_frames(const Value* partition, const List* ranges);
     bool run_from(const Value* partition, const ResumePoint& start);
     void absorb_ranges(const ResumePoint& point);
     OldSegment* read_old();
@@ -93,6 +98,7 @@ class Repairer final : SegmentBuilder {
     OldSegment* behind_ = nullptr;  // the last whose point is before the current position
     OldSegment* ahead_ = nullptr;   // the one after it
 
+    bool is_at_floor_ = false;  // this run started there, and has yet to put that segment
     List* ranges_ = NIL;
     int absorbed_ = 0;  // the ranges that this run or an earlier one answers for
 };
@@ -100,7 +106,7 @@ class Repairer final : SegmentBuilder {
 Repairer::Repairer(RefreshContext& refresh, Writes& writes)
     : SegmentBuilder(refresh, false),
       writes_(writes),
-      reader_(refresh.view),
+      reader_(refresh.view, refresh.destination),
       segments_(refresh.view, refresh.view_query, refresh.state.generation),
       context_(CurrentMemoryContext) {
     watches_every_point_ = true;
@@ -128,7 +134,8 @@ OldSegment* Repairer::read_old() {
         MemoryContextDelete(context);
         return nullptr;
     }
-    expect_keys(*old);
+    if (!refresh_.horizon.is_past(old->segment.last_matched))
+        expect_keys(*old);
     return old;
 }
 
@@ -186,7 +193,14 @@ void Repairer::put_row(TupleTableSlot* row, Value position) {
         writes_.view.insert(row);
 }
 
-void Repairer::put_segment(const Segment& segment) {
+bool Repairer::admits(const RowKey& key, Value position, Value last_matched) {
+    advance_to(position);
+    return is_admitted(refresh_.horizon, unseen_, reader_, key, last_matched);
+}
+
+void Repairer::put_segment(const Segment& found) {
+    Segment segment = found;
+    segment.is_floor = std::exchange(is_at_floor_, false);
     if (!segment.is_needed())
         return;
     TupleTableSlot* row = writes_.new_segments.new_row();
@@ -232,10 +246,16 @@ bool Repairer::run_from(const Value* partition, const ResumePoint& start) {
     ahead_ = read_old();
     if (!start.is_start())
         behind_ = std::exchange(ahead_, read_old());
+    const bool is_floor = is_at_floor_ = behind_ != nullptr && behind_->segment.is_floor;
 
     writes_.scans++;
     track({partition, view_query_.partition.count}, start, true);
-    if (!found_start()) {
+    if (is_at_floor_) {
+        // The partition has no rows left, but must keep its floor.
+        Segment floor{partition, start, behind_->segment.partition_hash};
+        floor.set_keys(nullptr, 0);
+        put_segment(floor);
+    } else if (!found_start() && !is_floor) {
         keep(behind_);
         keep(ahead_);
         return false;
@@ -251,12 +271,39 @@ bool Repairer::run_from(const Value* partition, const ResumePoint& start) {
     return true;
 }
 
+ResumePoint Repairer::floor_of(const Value* partition) {
+    return refresh_.horizon.position.null ? ResumePoint{} : segments_.first_point(partition);
+}
+
 void Repairer::repair_whole(const Value* partition) {
     ranges_ = NIL;
-    run_from(partition, {});
+    run_from(partition, floor_of(partition));
+}
+
+// The ranges, with the rows whose frames reach into them. NIL if those cannot be told.
+List* Repairer::with_frames(const Value* partition, const List* ranges) {
+    List* wider = NIL;
+    Plans& plans = refresh_.plans();
+    const auto at = [&](Value from) {
+        return Slice{partition, view_query_.partition.count, 0, from};
+    };
+    for (const Range* range : each<Range>(ranges)) {
+        if (range->low.null || !refresh_.sources.indexed)
+            return NIL;
+        const Value low =
+            view_query_.frames->reads_ahead ? plans.frame_start(at(range->low)) : range->low;
+        wider = lappend(wider, make<Range>(Range{low, plans.frame_end(at(range->high))}));
+    }
+    return wider;
 }
 
 void Repairer::repair(const Value* partition, List* ranges) {
+    if (view_query_.frames != nullptr)
+        ranges = with_frames(partition, ranges);
+    if (ranges == NIL) {
+        repair_whole(partition);
+        return;
+    }
     const Writes::Mark before = writes_.mark();
     ranges_ = ranges;
     absorbed_ = 0;
@@ -264,7 +311,8 @@ void Repairer::repair(const Value* partition, List* ranges) {
         const Value change = static_cast<Range*>(list_nth(ranges, absorbed_))->low;
         // Without an index, every run costs a scan.
         absorbed_ = refresh_.sources.indexed ? absorbed_ + 1 : list_length(ranges);
-        if (run_from(partition, segments_.last_point_before(partition, change)))
+        const ResumePoint start = segments_.last_point_before(partition, change);
+        if (run_from(partition, start.is_start() ? floor_of(partition) : start))
             continue;
 
         // The row was changed by a statement whose triggers have yet to fire.
@@ -283,7 +331,14 @@ class GroupRepair final : BatchJob<List*> {
           segments_(refresh.view, refresh.view_query, refresh.state.generation),
           failures_(refresh.view, refresh.view_query, refresh.state.generation) {}
 
-    void repair(List* group) { try_together_then_singly(group); }
+    void repair(List* group) {
+        if (!refresh_.horizon.position.null) {
+            for (const InvalidPartition* partition : each<InvalidPartition>(group))
+                raise_floor(refresh_, segments_, partition->key);
+            see_own_writes();
+        }
+        try_together_then_singly(group);
+    }
 
     int64 scans() const { return writes_.scans; }
 
@@ -367,7 +422,8 @@ bool repair(RefreshContext& refresh, Invalidations& invalid) {
         groups.repair(group);
         cost.account(invalid.count_read(), groups.scans(),
                      refresh.totals.rows_read - rows_read_before);
-        return invalid.count_unread() > 0 && !cost.exceeds_recomputing(invalid.count_unread());
+        return invalid.count_unread() > 0 && (!refresh.horizon.position.null ||
+                                              !cost.exceeds_recomputing(invalid.count_unread()));
     });
     groups.finish();
     if (invalid.count_unread() > 0)

@@ -6,7 +6,8 @@
 
 namespace rowmatch::views {
 
-// Returns false, perhaps halfway, if recomputing the whole view would cost less.
+// Returns false, perhaps halfway, if recomputing the whole view would cost less. That is never
+// so once it has a horizon.
 bool repair(RefreshContext& refresh, Invalidations& invalid);
 
 }  // namespace rowmatch::views

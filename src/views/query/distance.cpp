@@ -1,4 +1,4 @@
-#include "views/final/distance.h"
+#include "views/query/distance.h"
 
 #include "views/access/attempt.h"
 #include "views/access/trees.h"
