@@ -83,6 +83,7 @@ void measure_shuffled(Benchmark& bench);
 void measure_linear(Benchmark& bench);
 void measure_cancel(Benchmark& bench);
 void measure_latency(Benchmark& bench);
+void measure_deadlines(Benchmark& bench);
 void measure_small(Benchmark& bench);
 void measure_partitionwise(Benchmark& bench);
 void measure_views(Benchmark& bench);

@@ -32,6 +32,7 @@ const std::vector<Section> kSections = {
     {"final", measure_final},                  // views that emit final matches
     {"rebuild", measure_rebuild},              // at two sizes
     {"latency", measure_latency},              // background refresh
+    {"deadlines", measure_deadlines},          // alerts that the clock raises
     {"scale", measure_scale, false},           // ten times the rows
 };
 

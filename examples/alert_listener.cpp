@@ -1,4 +1,4 @@
-// Prints each alert of the view in logins.sql as it appears. It connects as the PG* variables say,
+// Prints each alert of the views in logins.sql as it appears. It connects as the PG* variables say,
 // and runs for the given number of seconds, or until it is interrupted.
 #include <chrono>
 #include <iostream>
@@ -15,7 +15,9 @@ class Listener : public pqxx::notification_receiver {
     explicit Listener(pqxx::connection& connection)
         : pqxx::notification_receiver(connection, "rowmatch") {}
 
-    void operator()(const std::string& view, int) override { has_news |= view == "break_ins"; }
+    void operator()(const std::string& view, int) override {
+        has_news |= view == "break_ins" || view == "silences";
+    }
 
     bool has_news = true;  // alerts may have been raised while nobody listened
 };
@@ -29,6 +31,13 @@ void print_alerts(pqxx::connection& connection) {
     for (const auto& alert : alerts) {
         std::cout << alert[0].c_str() << " failed three times from " << alert[1].c_str()
                   << " and got in at " << alert[2].c_str() << '\n';
+    }
+    const pqxx::result silences = transaction.exec(
+        "SELECT (data).last_beat::time(3), clock_timestamp()::time(3) "
+        "FROM rowmatch.changes(NULL::silences, 'listener')");
+    for (const auto& silence : silences) {
+        std::cout << "the feed is silent: its last heartbeat was at " << silence[0].c_str()
+                  << ", and it is now " << silence[1].c_str() << '\n';
     }
     std::cout.flush();
     transaction.commit();

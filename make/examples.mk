@@ -1,4 +1,4 @@
-# The alert listener, run against a live feed in a throwaway cluster.
+# The alert listener, run in a throwaway cluster against a live feed, and for a little longer.
 
 FEED_SECONDS ?= 10
 EXAMPLE_PSQL = psql -X -q -o /dev/null -v ON_ERROR_STOP=1
@@ -15,4 +15,4 @@ example:
 	@+scripts/cluster run -c shared_preload_libraries=rowmatch sh -ec \
 		"$(EXAMPLE_PSQL) -f examples/logins.sql; \
 		$(EXAMPLE_PSQL) -c 'CALL feed_logins($(FEED_SECONDS))' & \
-		build/alert_listener $(FEED_SECONDS); wait \$$!"
+		build/alert_listener $$(($(FEED_SECONDS) + 3)); wait \$$!"

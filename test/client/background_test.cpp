@@ -239,5 +239,64 @@ TEST_F(Background, HasNoWorkerWhenIdle) {
     change_and_wait(db);
 }
 
+// An order is due 200 ms after it is placed.
+class Deadlines : public Preloaded<DatabaseTest> {
+  protected:
+    Deadlines() {
+        db.run(
+            "CREATE TABLE orders (id int, at timestamptz, paid boolean);"
+            "SELECT rowmatch.declare_stream('orders', 'append_only')");
+    }
+
+    void create_unpaid(const std::string& options) {
+        create_view(db, "unpaid", R"(SELECT * FROM orders MATCH_RECOGNIZE (
+            PARTITION BY id ORDER BY at MEASURES placed.at AS at
+            PATTERN (placed NOT payment) WITHIN interval '200 ms'
+            DEFINE placed AS NOT paid, payment AS paid))",
+                    ", emit => 'final', max_delay => '50 ms'" + options);
+    }
+
+    // Order 1 is paid in time. The view must be locked, or a slow commit could make them late.
+    static constexpr const char* kOrders = R"(INSERT INTO orders
+        SELECT id, now + delay, paid FROM clock_timestamp() now,
+          (VALUES (1, interval '0', false), (1, '100 ms', true), (2, '0', false)) v (id, delay, paid))";
+    static constexpr const char* kLock = "BEGIN; SELECT rowmatch.refresh('unpaid')";
+};
+
+TEST_F(Deadlines, FireWithNoFurtherCommitAllDownAChain) {
+    create_unpaid("");
+    create_view(db, "lone", R"(SELECT * FROM unpaid MATCH_RECOGNIZE (
+        ORDER BY at MEASURES alert.id AS id PATTERN (alert NOT another) WITHIN interval '400 ms'))",
+                ", emit => 'final', background => true");
+    db.run(kLock);
+    db.run(kOrders);
+    db.run("COMMIT");
+    wait_until(db, "SELECT array_agg(id) IS NOT DISTINCT FROM '{2}' FROM lone");
+    EXPECT_EQ(db.value("SELECT last_refresh > at + interval '450 ms' FROM rowmatch.matviews, unpaid"
+                       " WHERE matview = 'lone'::regclass"),
+              "t");
+}
+
+// To the view, the server is down from when it is locked.
+TEST_F(Deadlines, FireOnceAfterARestartAndMakeNoRowLate) {
+    create_unpaid(", background => true");
+    db.run("SELECT rowmatch.subscribe('unpaid', 'mailer', 'append_only')");
+    db.run(kLock);
+    db.run("INSERT INTO orders VALUES (0, clock_timestamp(), false)");
+    db.run("SELECT rowmatch.refresh('unpaid'); COMMIT");
+    Session blocker = connect();
+    blocker.run(kLock);
+    db.run(kOrders);
+    wait_until(db, "SELECT clock_timestamp() > max(at) + interval '300 ms' FROM orders");
+    restart_cluster();
+
+    Session again = connect();
+    wait_until(again, "SELECT count(*) >= 2 FROM unpaid");
+    again.run("SELECT rowmatch.refresh('unpaid')");
+    EXPECT_THAT(again.lines("SELECT (data).id FROM rowmatch.changes(NULL::unpaid, 'mailer')"),
+                testing::UnorderedElementsAre("0", "2"));
+    EXPECT_EQ(again.number("SELECT late_rows FROM rowmatch.matviews"), 0);
+}
+
 }  // namespace
 }  // namespace rowmatch::test

@@ -1,5 +1,6 @@
 // Views that emit final matches, against the plain query over every row that was ever inserted.
 #include <algorithm>
+#include <map>
 #include <vector>
 
 #include "matview_support.h"
@@ -172,6 +173,145 @@ TEST_F(FinalView, EndsEqualToTheQueryForAnyArrivalBatchingAndRetention) {
 TEST_F(FinalView, SurvivesCrashes) {
     run_feed(100, true);
 }
+
+// Views over two sources, and views over those, whose every attempt has a deadline.
+class Watermarks : public FinalView, public testing::WithParamInterface<std::string> {
+  protected:
+    using ByPartition = std::map<std::string, Lines>;
+
+    struct View {
+        std::string name;
+        bool is_first;  // of its chain
+        ByPartition wanted;
+    };
+
+    // Each view's output has the columns of its input, so that another can read it.
+    void add_view(const std::string& name, const std::string& source, const std::string& rest,
+                  const std::string& options = "") {
+        const std::string clause =
+            "MEASURES LAST(ts) AS ts, LAST(id) AS id, (count(*) % 4)::int AS v " + rest;
+        const auto over = [&](const std::string& schema) {
+            std::string input = source;
+            for (size_t at = 0; (at = input.find('@')) != std::string::npos;)
+                input.replace(at, 1, schema + ".");
+            return query("(" + input + ") s", "ts, id", clause);
+        };
+        db.run("CREATE TABLE whole." + name + " AS " + matching(over("whole")));
+        create_view(db, "live." + name, over("live"), ", emit => 'final'" + options);
+        views.push_back({name, !options.empty(), read("whole." + name + " ORDER BY ctid")});
+    }
+
+    ByPartition read(const std::string& from) {
+        ByPartition found;
+        for (const Row& row : db.rows("SELECT p, (ts, id, v) FROM " + from))
+            found[row[0].value_or("")].push_back(row[1].value());
+        return found;
+    }
+
+    // Returns the share of all the matches that the views have.
+    double refresh_and_check() {
+        double found_rows = 0;
+        double wanted_rows = 0;
+        for (const View& view : views) {
+            db.run("SELECT rowmatch.refresh('live." + view.name + "')");
+            for (const auto& [key, found] : read("live." + view.name + " ORDER BY _match")) {
+                Lines wanted = view.wanted.contains(key) ? view.wanted.at(key) : Lines{};
+                wanted.resize(std::min(wanted.size(), found.size()));
+                EXPECT_EQ(found, wanted) << view.name << ", partition " << key;
+                found_rows += static_cast<double>(found.size());
+            }
+            for (const auto& [key, wanted] : view.wanted)
+                wanted_rows += static_cast<double>(wanted.size());
+        }
+        return found_rows / wanted_rows;
+    }
+
+    void advance(const std::string& to) {
+        for (const View& view : views) {
+            if (view.is_first)
+                db.run("SELECT rowmatch.advance_watermark('live." + view.name + "', " + to + ")");
+        }
+    }
+
+    void write_feed(Dice& dice, int lateness);
+    void add_views(const std::string& options);
+
+    std::vector<View> views;
+};
+
+// A row is at most `lateness` behind others of its own stream, but some streams run far behind.
+void Watermarks::write_feed(Dice& dice, int lateness) {
+    std::string values;
+    for (int id = 0, ts = 0; id < 200; id++) {
+        ts += dice.one_in(25) ? 20 : dice.below(3);
+        const int key = dice.below(4);
+        const int source = dice.below(2);
+        const int stream = GetParam() == "source" ? source : GetParam() == "partition" ? key : 0;
+        values += std::string(id > 0 ? ", (" : "(") + (key < 3 ? std::to_string(key) : "NULL");
+        for (const int value : {ts, id * 37 % 211, dice.below(4), source,
+                                ts + dice.below(lateness + 1) + 25 * stream})
+            values += ", " + std::to_string(value);
+        values += ")";
+    }
+    db.run(R"(CREATE SCHEMA whole; CREATE SCHEMA live;
+        CREATE TABLE whole.feed (p, ts, id, v, source, arrival) AS VALUES )" +
+           values + R"(;
+        CREATE TABLE whole.a AS SELECT p, ts, id, v FROM whole.feed WHERE source = 0;
+        CREATE TABLE whole.b AS SELECT p, ts, id, v FROM whole.feed WHERE source = 1;
+        CREATE TABLE live.a (LIKE whole.a, PRIMARY KEY (id)); CREATE TABLE live.b (LIKE whole.b);
+        SELECT rowmatch.declare_stream('live.a', 'append_only'),
+               rowmatch.declare_stream('live.b', 'append_only'))");
+}
+
+void Watermarks::add_views(const std::string& options) {
+    const std::string both = "TABLE @a UNION ALL TABLE @b";
+    const std::string sessions = "PATTERN (x y*) DEFINE y AS ts - PREV(ts) <= ";
+    add_view("absent", both, "PATTERN (x+ NOT y) WITHIN 7 DEFINE x AS v < 2, y AS v = 3", options);
+    add_view("sessions", both, sessions + "4", options);
+    add_view("mixed", both,
+             "AFTER MATCH SKIP TO LAST y PATTERN (x y+ (z z)?) "
+             "DEFINE x AS v > 0, y AS ts < x.ts + 9 AND v < 3, z AS FIRST(ts) + 14 >= ts",
+             options);
+    add_view("same_keys", "TABLE @sessions", "PATTERN (x NOT y) WITHIN 12 DEFINE y AS v > 1");
+    add_view("third", "TABLE @same_keys", sessions + "15");
+    add_view("other_keys", "SELECT id % 2 AS p, ts, id, v FROM @absent", sessions + "6");
+}
+
+TEST_P(Watermarks, GiveAPrefixOfTheAnswerAndAllOfItAfterTheLastDeadline) {
+    const char* seeds = std::getenv("SEEDS");
+    for (int seed = 1; seed <= (seeds != nullptr ? std::atoi(seeds) : 2) && !HasFailure(); seed++) {
+        SCOPED_TRACE("seed " + std::to_string(seed));
+        Dice dice(seed);
+        const int lateness = dice.below(3) * 4;
+        write_feed(dice, lateness);
+        add_views(", lateness => " + std::to_string(lateness) + ", watermark_per => '" +
+                  GetParam() + "'");
+
+        double share = 0;
+        const long long last = db.number("SELECT max(arrival) FROM whole.feed");
+        for (int from = 0, to = 0; from <= last; from = to + 1) {
+            to = from + dice.below(dice.one_in(3) ? 90 : 20);
+            const std::string arrived =
+                " SELECT p, ts, id, v FROM whole.feed WHERE arrival BETWEEN " +
+                std::to_string(from) + " AND " + std::to_string(to);
+            db.run("INSERT INTO live.a" + arrived + " AND source = 0; INSERT INTO live.b" +
+                   arrived + " AND source = 1");
+            if (dice.one_in(4))
+                advance("(SELECT coalesce(min(ts), 0) FROM whole.feed WHERE arrival > " +
+                        std::to_string(to) + ")");
+            share = refresh_and_check();
+        }
+        EXPECT_GT(share, 0.5);
+        advance(std::to_string(last + 100));
+        EXPECT_EQ(refresh_and_check(), 1);
+        EXPECT_EQ(db.number("SELECT sum(late_rows) FROM rowmatch.matviews"), 0);
+        db.run("DROP SCHEMA whole, live CASCADE");
+        views.clear();
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(FinalView, Watermarks, testing::Values("view", "source", "partition"),
+                         [](const auto& test) { return test.param; });
 
 TEST_F(FinalView, KeepsALevelBufferWithWithin) {
     create_view(
