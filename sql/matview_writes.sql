@@ -98,6 +98,15 @@ INSERT INTO keys VALUES (2);
 :refresh;
 DROP FUNCTION count_rows CASCADE;
 
+-- A check on another table cannot be left to the commit, when the view's owner is no longer acting.
+CREATE TABLE audit (k int CONSTRAINT known REFERENCES keys INITIALLY DEFERRED);
+CREATE FUNCTION audit() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN SET CONSTRAINTS known IMMEDIATE; INSERT INTO audit VALUES (NEW.k); RETURN NULL; END $$;
+CREATE TRIGGER audit AFTER UPDATE ON v FOR EACH ROW EXECUTE FUNCTION audit();
+UPDATE q SET p = 2 WHERE k = 2;
+:refresh;
+TABLE audit;
+
 -- A trigger that overrules the refresh does not go unnoticed.
 CREATE FUNCTION keep() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END';
 CREATE TRIGGER keep BEFORE DELETE ON v FOR EACH ROW EXECUTE FUNCTION keep();
