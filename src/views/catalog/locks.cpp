@@ -4,6 +4,7 @@
 
 extern "C" {
 #include "tcop/utility.h"
+#include "utils/inval.h"
 }
 
 namespace rowmatch::views {
@@ -32,13 +33,25 @@ Matview& lock_matview(Oid table, const char* command) {
     if (InSecurityRestrictedOperation())
         ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
                 errmsg("cannot execute %s within security-restricted operation", command));
-    owned_matview(table, RowExclusiveLock);
+    require_owned(table);  // so that a stranger cannot queue for the lock
     lock_changes(table);
-    return owned_matview(table, RowExclusiveLock);
+    return require_owned(table);
 }
 
+// It never waits for one lock while it holds the other. Whoever has that may need both: a new query
+// adds columns to the table, and a migration may refresh the view that it has altered.
 void lock_changes(Oid table) {
-    LockDatabaseObject(RelationRelationId, table, changes, ExclusiveLock);
+    for (;;) {
+        LockRelationOid(table, RowExclusiveLock);
+        if (try_lock(table, changes, false))
+            break;
+        UnlockRelationOid(table, RowExclusiveLock);
+        LockDatabaseObject(RelationRelationId, table, changes, ExclusiveLock);
+        if (ConditionalLockRelationOid(table, RowExclusiveLock))
+            break;
+        unlock(table, changes, false);
+    }
+    AcceptInvalidationMessages();
 }
 
 void lock_rebuild(const Matview& view, bool for_session) {

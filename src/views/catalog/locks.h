@@ -10,7 +10,8 @@ namespace rowmatch::views {
 // is changing the view.
 Matview& lock_matview(Oid table, const char* command);
 
-// The same wait, for a caller that needs no privilege.
+// The same wait, for a caller that needs no privilege. Either also locks the table for writing; the
+// caller should have no lock on it yet.
 void lock_changes(Oid table);
 
 // Keeps other rebuilds away, until the transaction ends or, if `for_session`, until an error or

@@ -42,20 +42,6 @@ Matview* guarded_by(const StoredTrigger& trigger) {
     return !OidIsValid(tied) || tied == trigger.table ? new_matview(id, trigger.table) : nullptr;
 }
 
-Matview& require_owned(Oid table) {
-    const char* name = get_rel_name(table);
-    if (name == nullptr)
-        ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
-                errmsg("relation with OID %u does not exist", table));
-    Matview* view = find_matview(table);
-    if (view == nullptr)
-        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
-                errmsg("\"%s\" is not a rowmatch materialized view", name));
-    if (!has_privs_of_role(GetUserId(), view->owner))
-        aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_MATVIEW, name);
-    return *view;
-}
-
 // A partial restore can leave any of a view's objects without the others.
 List* ids_of_triggers() {
     List* ids = NIL;
@@ -157,6 +143,20 @@ List* sorted_by_id(const List* unsorted) {
         return (a > b) - (a < b);
     });
     return views;
+}
+
+Matview& require_owned(Oid table) {
+    const char* name = get_rel_name(table);
+    if (name == nullptr)
+        ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
+                errmsg("relation with OID %u does not exist", table));
+    Matview* view = find_matview(table);
+    if (view == nullptr)
+        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+                errmsg("\"%s\" is not a rowmatch materialized view", name));
+    if (!has_privs_of_role(GetUserId(), view->owner))
+        aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_MATVIEW, name);
+    return *view;
 }
 
 Matview& owned_matview(Oid table, LOCKMODE mode) {

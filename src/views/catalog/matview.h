@@ -38,6 +38,7 @@ List* sorted_by_id(const List* views);
 Oid table_tied_to(Oid definition);
 
 // Raises unless the table is a view that the current role owns.
+Matview& require_owned(Oid table);
 Matview& owned_matview(Oid table, LOCKMODE mode);
 
 int32 next_matview_id();

@@ -126,8 +126,7 @@ void unsubscribe(const Matview& view, const char* name) {
     trim_records(view);
 }
 
-void consume(const Matview& view, Consumer& consumer, int64 max_rows,
-             FunctionCallInfo fcinfo) {
+void consume(const Matview& view, Consumer& consumer, int64 max_rows, FunctionCallInfo fcinfo) {
     PushActiveSnapshot(GetTransactionSnapshot());
     check_snapshot_sees(view, consumer);
     const int64 position = deliver(view, consumer, max_rows, fcinfo);
@@ -140,10 +139,11 @@ void consume(const Matview& view, Consumer& consumer, int64 max_rows,
 void check_reader(const Matview& view, const Consumer& consumer) {
     if (consumer.reader_name != nullptr && !has_privs_of_role(GetUserId(), view.owner) &&
         !(OidIsValid(consumer.reader) && has_privs_of_role(GetUserId(), consumer.reader)))
-        ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
-                errmsg("permission denied for consumer \"%s\"", consumer.name),
-                errdetail("Only the view's owner and members of role \"%s\" may consume its changes.",
-                          consumer.reader_name));
+        ereport(
+            ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+            errmsg("permission denied for consumer \"%s\"", consumer.name),
+            errdetail("Only the view's owner and members of role \"%s\" may consume its changes.",
+                      consumer.reader_name));
 }
 
 void check_changelog(const Matview& view) {
@@ -161,7 +161,8 @@ ROWMATCH_FUNCTION(rowmatch_subscribe) {
     const char* name = text_argument(fcinfo, 1, "consumer");
     const StreamKind kind = stream_kind_named(text_argument(fcinfo, 2, "kind"));
     const char* start = optional_text(fcinfo, 3);
-    const bool with_contents = start == nullptr || choose("start", start, {"beginning", "now"}) == 0;
+    const bool with_contents =
+        start == nullptr || choose("start", start, {"beginning", "now"}) == 0;
     Consumer consumer{name, kind, 0};
     if (is_given(fcinfo, 4)) {
         consumer.reader_name = NameStr(*PG_GETARG_NAME(4));
@@ -172,7 +173,8 @@ ROWMATCH_FUNCTION(rowmatch_subscribe) {
     check_changelog(view);
     if (changelog_tables(view) == NIL)
         create_changelog(view);
-    as_role(view.owner, [&] { with_latest_snapshot([&] { subscribe(view, consumer, with_contents); }); });
+    as_role(view.owner,
+            [&] { with_latest_snapshot([&] { subscribe(view, consumer, with_contents); }); });
     PG_RETURN_VOID();
 }
 
@@ -180,7 +182,7 @@ ROWMATCH_FUNCTION(rowmatch_unsubscribe) {
     require_argument(fcinfo, 0, "matview");
     const char* name = text_argument(fcinfo, 1, "consumer");
     // In this order, so that refreshes go on while it waits for a reader.
-    lock_consumer(owned_matview(PG_GETARG_OID(0), AccessShareLock), name);
+    lock_consumer(require_owned(PG_GETARG_OID(0)), name);
     const Matview& view = matview_to_change(PG_GETARG_OID(0), "rowmatch.unsubscribe");
     as_role(view.owner, [&] { unsubscribe(view, name); });
     PG_RETURN_VOID();
@@ -197,7 +199,8 @@ ROWMATCH_FUNCTION(rowmatch_changes) {
     check_no_row_security(view);
     check_changelog(view);
     InitMaterializedSRF(fcinfo, 0);
-    check_reader(view, latest_consumer(view, name));  // so that a stranger cannot queue for the lock
+    check_reader(view,
+                 latest_consumer(view, name));  // so that a stranger cannot queue for the lock
     lock_consumer(view, name);
     Consumer& consumer = latest_consumer(view, name);
     check_reader(view, consumer);

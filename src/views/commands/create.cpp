@@ -76,6 +76,9 @@ ROWMATCH_FUNCTION(rowmatch_create_matview) {
     }
 
     const char* watermark = optional_text(fcinfo, watermark_arg);
+    if (watermark != nullptr && !PG_GETARG_BOOL(populate_arg))
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("a view that is not populated has no watermark to set"));
     const Oid table = create_matview(name, options, PG_GETARG_BOOL(populate_arg));
     if (watermark != nullptr) {
         const Matview& view = *find_matview(table);
@@ -99,6 +102,8 @@ ROWMATCH_FUNCTION(rowmatch_alter_matview) {
         paused
     };
     require_argument(fcinfo, matview, "matview");
+    if (is_given(fcinfo, paused) && PG_GETARG_BOOL(paused))
+        interrupt_background_refresh(require_owned(PG_GETARG_OID(matview)));
     const Matview& view = matview_to_change(PG_GETARG_OID(matview), "rowmatch.alter_matview");
     auto options = view.options();
     read_option_arguments(
@@ -119,7 +124,7 @@ ROWMATCH_FUNCTION(rowmatch_alter_matview) {
 ROWMATCH_FUNCTION(rowmatch_reset) {
     require_argument(fcinfo, 0, "matview");
     require_read_committed("reset");
-    lock_rebuild(owned_matview(PG_GETARG_OID(0), AccessShareLock), false);
+    lock_rebuild(require_owned(PG_GETARG_OID(0)), false);
     const Matview& view = matview_to_change(PG_GETARG_OID(0), "rowmatch.reset");
     mend_storage(view);
     reset_matview(view);

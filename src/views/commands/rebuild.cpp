@@ -87,7 +87,7 @@ using namespace rowmatch::views;
 ROWMATCH_FUNCTION(rowmatch_rebuild) {
     check_call(fcinfo);
     const Oid table = PG_GETARG_OID(0);
-    lock_rebuild(owned_matview(table, AccessShareLock), true);
+    lock_rebuild(require_owned(table), true);
 
     SPI_connect_ext(SPI_OPT_NONATOMIC);
     Rebuild rebuild(PG_GETARG_INT64(1));
@@ -104,7 +104,7 @@ ROWMATCH_FUNCTION(rowmatch_rebuild) {
 ROWMATCH_FUNCTION(rowmatch_abandon_rebuild) {
     PreventCommandIfReadOnly("rowmatch.abandon_rebuild");
     const Oid table = PG_GETARG_OID(0);
-    lock_rebuild(owned_matview(table, AccessShareLock), false);
+    lock_rebuild(require_owned(table), false);
     const Matview& view = matview_to_change(table, "rowmatch.abandon_rebuild");
     if (!read_state(view).rebuilding)
         PG_RETURN_BOOL(false);

@@ -45,7 +45,7 @@ using namespace rowmatch::views;
 
 ROWMATCH_FUNCTION(rowmatch_refresh) {
     const RefreshTotals totals = refresh_chain(PG_GETARG_OID(0), Refresher::user);
-    wake_worker_at_commit();  // it passes over a view that is not yet populated
+    wake_readers_at_commit(PG_GETARG_OID(0));  // it passes over a view that is not yet populated
 
     TupleDesc descriptor = nullptr;
     get_call_result_type(fcinfo, nullptr, &descriptor);

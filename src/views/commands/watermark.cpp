@@ -1,5 +1,6 @@
 // rowmatch.advance_watermark
 #include "views/commands/arguments.h"
+#include "views/lifecycle/alter.h"
 #include "views/lifecycle/migrate.h"
 #include "views/lifecycle/refresh.h"
 #include "views/wakeup/wakeup.h"
@@ -15,13 +16,7 @@ ROWMATCH_FUNCTION(rowmatch_advance_watermark) {
     require_all_arguments(fcinfo, command);
     const Oid table = PG_GETARG_OID(0);
     PreventCommandIfReadOnly(command);
-    const Matview& view = owned_matview(table, AccessShareLock);
-    if (view.options().kind != Kind::final)
-        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
-                errmsg("materialized view \"%s\" has no watermark", view.name()),
-                errdetail("Only a view that emits final matches has one."));
-    // Under the caller's settings, not the view's.
-    const Value position = parse_value(optional_text(fcinfo, 1), query_of(view).position->type);
+    const Value position = parse_watermark(require_owned(table), optional_text(fcinfo, 1));
 
     refresh_chain(table, Refresher::user);
     with_refresh_context(matview_to_change(table, command), Purpose::write,

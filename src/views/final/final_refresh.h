@@ -9,6 +9,7 @@ namespace rowmatch::views {
 struct WatermarkRequest {
     Value position;  // NULL for none
     bool sets_back = false;
+    RowBuffer* changes = nullptr;  // rows of the log, to take in while its table has another form
 };
 
 // Takes in the new rows, moves the watermarks, matches what is then settled, and stores `state`.

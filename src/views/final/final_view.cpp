@@ -9,6 +9,7 @@
 #include "views/final/advice.h"
 #include "views/final/final_refresh.h"
 #include "views/final/rejected.h"
+#include "views/final/take_over.h"
 #include "views/final/watermark_rule.h"
 #include "views/output/difference.h"
 #include "views/output/failures.h"
@@ -107,8 +108,8 @@ void check_query(const ViewQuery& view_query) {
         ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
                 errmsg("a view that emits final matches needs an ascending first ORDER BY key"));
     for (const Branch* branch : each<Branch>(view_query.branches)) {
-        // As the triggers will, but before the source's kind is relied on.
-        LockRelationOid(branch->table, ShareRowExclusiveLock);
+        // Keeps out declare_stream, but not yet the writers.
+        LockRelationOid(branch->table, ShareUpdateExclusiveLock);
         check_source_readable(branch->table);
         if (table_kind(branch->table) != StreamKind::append_only)
             ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
@@ -159,6 +160,19 @@ class FinalView final : public ViewKind {
     }
 
     bool refresh(RefreshContext& refresh) const override { return refresh_to(refresh, {}); }
+
+    void take_over(RefreshContext& refresh, const ViewQuery* old_query) const override {
+        const TakeOver take_over(refresh, *old_query);
+        take_over.convert_events();
+        WatermarkState& state = read_watermark(refresh);
+        state.attempts_expire = false;
+        RowBuffer& changes = take_over.take_changes();
+        RowBuffer matches(refresh.row_descriptor);
+        take_in_and_match(refresh, state, {.position = {}, .changes = &changes}, matches);
+        changes.close();
+        emit(refresh, matches);
+        take_over.replace_log();
+    }
 
     void reset(RefreshContext& refresh) const override {
         check_sources(refresh);

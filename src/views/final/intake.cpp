@@ -27,7 +27,7 @@ void Intake::read_sources() {
     execute(plan_query(layout_.events_of_sources()), *this);
 }
 
-void Intake::read_log() {
+void Intake::read_log(RowBuffer* in_place_of_log) {
     plan_ = plan_over_buffer(layout_.events_of_log());
     MemoryContext scratch = new_context();
     RowBuffer batch(descriptor_of(layout_.log_columns(false)));
@@ -37,19 +37,26 @@ void Intake::read_log() {
     };
 
     bool lost_rows = false;
-    SideRelation log(view_, log_table(view_, layout_.view_query));
-    log.for_each([&](TupleTableSlot* row) {
+    const auto take = [&](TupleTableSlot* row) {
         if (branch_of(row, layout_.view_query) >= 0)
             batch.receive(row);
         else
             lost_rows = true;
-        log.remove(row);
         if (batch.count() == batch_rows)
             finish_batch();
-    });
+    };
+    if (in_place_of_log != nullptr) {
+        in_place_of_log->for_each(take);
+    } else {
+        SideRelation log(view_, log_table(view_, layout_.view_query));
+        log.for_each([&](TupleTableSlot* row) {
+            take(row);
+            log.remove(row);
+        });
+        log.close();
+    }
     if (batch.count() > 0)
         finish_batch();
-    log.close();
     batch.close();
     if (lost_rows)
         ereport(WARNING, errmsg("materialized view \"%s\" may be missing rows", view_.name()),

@@ -18,8 +18,8 @@ class Intake final : public RowReceiver, BatchJob<RowBuffer*> {
 
     void read_sources();
 
-    // Consumes the rows that the active snapshot sees.
-    void read_log();
+    // Consumes the rows that the active snapshot sees, or reads `in_place_of_log`.
+    void read_log(RowBuffer* in_place_of_log);
 
     void receive(TupleTableSlot* event) override;
 

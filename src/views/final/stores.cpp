@@ -227,6 +227,34 @@ void Partitions::reopen(TupleTableSlot* row, Value watermark, Waiting& waiting) 
     put_state(key, state);
 }
 
+void Partitions::close_gaps() {
+    MemoryContext scratch = new_context();
+    states_.for_each([&](TupleTableSlot* row) { in_scratch(scratch, [&] { close_gaps(row); }); });
+}
+
+// The next attempt keeps its number.
+void Partitions::close_gaps(TupleTableSlot* row) {
+    const Value* key = layout_.view_query.partition.read(row, 0);
+    PartitionState state = state_in(row);
+    int64 number = state.next.row;
+    int64 covered = std::min(state.next.covered, state.next.row);
+    for_each_held(key, [&](const Held& held) {
+        number -= held.number < state.next.row;
+        covered += held.number >= state.next.row && held.number < state.next.covered;
+    });
+    for_each_held(key, [&](const Held& held) {
+        if (held.number != number) {
+            hold({held.event, number, held.is_rejected});
+            held_.remove(held.event);
+        }
+        number++;
+    });
+    if (std::exchange(state.next.covered, covered) != covered) {
+        put_state(key, state);
+        remove(row);
+    }
+}
+
 Marks::Marks(const Matview& view, const EventLayout& layout, LOCKMODE mode)
     : view_query_(layout.view_query),
       no_key_(make_array<Value>(view_query_.partition.count)),

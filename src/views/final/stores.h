@@ -105,9 +105,13 @@ class Partitions {
     // has passed go back to `waiting`, and the others are forgotten.
     void reopen(Value watermark, Waiting& waiting);
 
+    // Numbers the held events in sequence again, after some have been taken out.
+    void close_gaps();
+
   private:
     void seek_held(const Value* key);
     void reopen(TupleTableSlot* row, Value watermark, Waiting& waiting);
+    void close_gaps(TupleTableSlot* row);
 
     const EventLayout& layout_;
     SideRelation states_;

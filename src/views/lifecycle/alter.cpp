@@ -86,9 +86,6 @@ void switch_query(const Matview& view, const ViewQuery& old_query, const ViewOpt
     add_and_drop_side_tables(view);
 
     const ViewKind& kind = kind_of(view);
-    if (kind.outlives_sources() && state.populated)
-        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-                errmsg("cannot change the query of a view that has emitted final matches"));
     if (kind.outlives_sources() ? state.populated : populate) {
         with_refresh_context(view, Purpose::replace, [&](RefreshContext& refresh) {
             kind.take_over(refresh, captured);
@@ -160,6 +157,8 @@ void change_query(const Matview& view, ViewOptions options, bool populate) {
         restart(view, options, definition);
     } else {
         const ViewOptions old = view.options();
+        if (kind_of(view).outlives_sources() && read_state(view).populated)
+            options.settings = with_present_search_path(old.settings);  // as its held rows had
         switch_query(view, *old_query, options, definition, populate);
         tie_together(view);
         follow_options(view, old);

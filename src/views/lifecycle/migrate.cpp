@@ -206,7 +206,6 @@ const Matview& migrated(const Matview& view) {
     if (!view.is_format_1)
         return view;
     require_updated_extension();
-    LockRelationOid(view.table, RowExclusiveLock);
     lock_changes(view.table);
     const Matview* now = find_matview(view.table);
     if (now == nullptr)

@@ -115,6 +115,7 @@ RefreshTotals refresh_one(Oid table, Refresher refresher) {
 
 RefreshTotals refresh_chain(Oid table, Refresher refresher) {
     List* views = Chain(owned_matview(table, AccessShareLock), refresher).views();
+    UnlockRelationOid(table, AccessShareLock);
     if (list_length(views) > 1) {
         for (const Matview* view : each<Matview>(sorted_by_id(views)))
             matview_to_change(view->table, command);
@@ -132,7 +133,6 @@ void record_error(int32 id, const ErrorData& error) {
     const Matview* view = find_matview_by_id(id);
     if (view == nullptr || view->is_format_1)
         return;
-    LockRelationOid(view->table, AccessShareLock);
     lock_changes(view->table);
     attempt([&] {
         ViewState state = read_state(*view);

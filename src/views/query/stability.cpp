@@ -168,6 +168,10 @@ List* settings_to_fix() {
     return settings;
 }
 
+List* with_present_search_path(const List* settings) {
+    return lcons(linitial(settings_to_fix()), list_copy_tail(settings, 1));
+}
+
 void apply_settings(const Matview& view, const List* settings) {
     for (const char* setting : each<char>(settings)) {
         // Not ParseLongOption, whose results come from malloc on some servers.

@@ -10,6 +10,7 @@ const char* instability(Node* tree);
 
 // The present values of the settings that change results, as C strings "name=value".
 List* settings_to_fix();
+List* with_present_search_path(const List* settings);
 
 // See set_setting. A value that the server no longer accepts, such as a text search configuration
 // that was renamed, is an error only if the view's query can read it.

@@ -35,11 +35,15 @@ step u_refresh { SELECT FROM rowmatch.refresh('v'); SELECT vs FROM v; }
 step u_changes { SELECT op, (data).vs FROM rowmatch.changes(NULL::v, 'c'); }
 
 session rebuilder
+step r_refresh { SELECT FROM rowmatch.refresh('v'); }
 step r_rebuild { CALL rowmatch.rebuild('v'); }
 
 # While a new query is computed, readers, writers and consumers go on, and the write is not lost.
 permutation u_gate a_widen u_read u_write u_changes u_open u_refresh u_changes
 permutation u_gate a_rekey u_read u_write u_changes u_open u_refresh
+
+# A refresh that waits for it does not keep it from adding a column.
+permutation u_gate a_widen r_refresh u_open u_read
 
 # New keys wait for a writer at the end, and the same keys do not.
 permutation u_begin u_write a_rekey u_commit u_refresh
