@@ -98,7 +98,7 @@ void EarliestEnds::look_ahead(int64_t row, int64_t reach) {
     if (variables_.empty())
         build();
     const bool is_covered = row >= begin_ && row < end_;
-    if (whole_.may_be_empty || (is_covered && ends_[row] != end_)) {
+    if (whole_.may_be_empty || (is_covered && ends_[row - begin_] != end_)) {
         waste_ = 0;
         return;
     }
@@ -154,12 +154,12 @@ void EarliestEnds::work_backwards(bool at_partition_end) {
             next_required[set] = (alive & required_[set]) != 0 ? row : next_required[set];
             end = std::max(end, next_required[set]);
         }
-        ends_.writable(row) = end;
+        ends_.writable(row - begin_) = end;
     }
 }
 
 bool EarliestEnds::is_too_late(int64_t row) {
-    const int64_t end = ends_[row];
+    const int64_t end = ends_[row - begin_];
     if (end == never || end - row >= max_length_)
         return true;
     const Clause& clause = context_.clause;

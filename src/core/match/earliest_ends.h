@@ -10,6 +10,7 @@
 // It costs rows times transitions, so it is done only once failed attempts have wasted as much.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -25,8 +26,10 @@ class EarliestEnds {
     EarliestEnds(const Conditions::Context& context, Conditions& conditions, int64_t patience,
                  bool resumable);
 
-    void begin_partition() { end_ = waste_ = last_start_ = 0; }
-    void discard_before(int64_t row) { ends_.discard_before(row); }
+    void begin_partition() { begin_ = end_ = waste_ = last_start_ = 0; }
+    void discard_before(int64_t row) {
+        ends_.discard_before(std::clamp(row, begin_, std::max(begin_, end_)) - begin_);
+    }
 
     // An attempt has failed after this many steps, and read rows up to `reach`.
     void note_failure(int64_t row, int64_t steps, int64_t reach) {

@@ -146,12 +146,15 @@ class Matcher {
 
     // matcher_absence.cpp
     bool is_absent(const SearchState& state);
+    int64_t next_candidate(int variable, int64_t row);
     bool passes_as_next(Label label, int64_t row);
 
     // matcher_bounds.cpp
     int64_t clip_to_within(int64_t row, int64_t end);
     int64_t clip_to_deadline(int64_t row, int64_t end, int64_t deadline, int purpose);
     bool give_up(const Frame& frame);
+    const Needs& needs();
+    int64_t last_useful_exit(const SearchState& run, int64_t high);
     bool lacks_required(const SearchState& state);
     bool is_missing(int variable, const SearchState& state, int64_t& found, bool& conditional);
 

@@ -5,7 +5,8 @@
 // The reach covers that first row outside, so a view knows which rows the match depends on.
 //
 // Rows are crossed 64 at a time. If v does not read the match, the stretch that held no v is
-// remembered, so that overlapping attempts cross it only once.
+// remembered, so that overlapping attempts cross it only once. If it does, RowSearch finds the next
+// v.
 #include <bit>
 
 #include "core/match/matcher.h"
@@ -21,6 +22,14 @@ bool Matcher::passes_as_next(Label label, int64_t row) {
     });
 }
 
+// For a row that the bitmaps admit: the first from there on that may pass all that v asks.
+int64_t Matcher::next_candidate(int variable, int64_t row) {
+    if (!conditions_.reads_match(variable))
+        return row;
+    return search_.first_candidate(variable, VariableSet().set(variable),
+                                   {row, clip_to_bounds(row, conditions_.ready())});
+}
+
 bool Matcher::is_absent(const SearchState& state) {
     const Label label = instruction(state).label;
     const bool reads_match = conditions_.reads_match(label.variable);
@@ -34,6 +43,8 @@ bool Matcher::is_absent(const SearchState& state) {
         } else if ((possible & 1) == 0) {
             row = clip_to_bounds(row, std::min({row + std::countr_zero(possible), (row | 63) + 1,
                                                 conditions_.ready()}));
+        } else if (const int64_t next = next_candidate(label.variable, row); next > row) {
+            row = next;
         } else {
             found = passes_as_next(label, row);
             row += found ? 0 : 1;

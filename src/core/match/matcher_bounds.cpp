@@ -59,31 +59,56 @@ bool Matcher::is_missing(int variable, const SearchState& state, int64_t& found,
     if (end == reach_)
         return false;
     const int64_t row =
-        search_.first_candidate(variable, needs_->ahead(state.pc), {state.row, end});
+        search_.first_candidate(variable, needs().ahead(state.pc), {state.row, end});
     conditional |= end < seen || search_.read_match();
     found = row < end ? row : found;
     return row >= end;
 }
 
-bool Matcher::lacks_required(const SearchState& state) {
+const Needs& Matcher::needs() {
     if (!needs_) {
         needs_.emplace(clause_.spec.pattern, program_);
         required_rows_.assign(needs_->set_count(), -1);
     }
-    for (uint32_t sets = needs_->from(state); sets != 0; sets &= sets - 1) {
+    return *needs_;
+}
+
+bool Matcher::lacks_required(const SearchState& state) {
+    for (uint32_t sets = needs().from(state); sets != 0; sets &= sets - 1) {
         const int set = std::countr_zero(sets);
         bool conditional = false;
         auto is_missing_here = [&](int variable) {
             return is_missing(variable, state, required_rows_[set], conditional);
         };
         if (required_rows_[set] < state.row &&
-            std::ranges::all_of(needs_->members(set), is_missing_here)) {
+            std::ranges::all_of(needs().members(set), is_missing_here)) {
             if (conditional)
                 memo_.note_dependence();
             return true;
         }
     }
     return false;
+}
+
+// A greedy run must leave a row for each variable that is still needed. This gives the last exit up
+// to `high` that does, or a row before the run if there is none.
+int64_t Matcher::last_useful_exit(const SearchState& run, int64_t high) {
+    const int64_t seen = std::min(reach_, conditions_.ready());
+    const int64_t end = clip_to_bounds(run.row, seen);
+    if (outlook_ || end == reach_)
+        return high;
+    for (uint32_t sets = needs().from(run); sets != 0; sets &= sets - 1) {
+        int64_t last = run.row - 1;
+        bool conditional = end < seen;
+        for (const int variable : needs().members(std::countr_zero(sets))) {
+            last = search_.last_candidate(variable, needs().ahead(run.pc), {last + 1, end});
+            conditional |= search_.read_match();
+        }
+        if (last < high && conditional)
+            memo_.note_dependence();
+        high = std::min(high, last);
+    }
+    return high;
 }
 
 // With no choice before it, a run is not met again in this attempt. Nor will its conditional

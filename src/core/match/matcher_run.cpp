@@ -275,8 +275,11 @@ bool Matcher::take_greedy(Frame& frame, SearchState& state, bool first) {
 
     for (bool tried = !first;; tried = true) {
         const int64_t last = frame.choice;
-        const int64_t row = tried ? skip_failing_exits(entry, last_exit(entry, entry.row, last - 1))
-                                  : last_exit(entry, entry.row, last);
+        const int64_t row =
+            tried
+                ? skip_failing_exits(entry, last_exit(entry, entry.row, last - 1))
+                : last_exit(entry, entry.row,
+                            run.nested && last > entry.row ? last_useful_exit(entry, last) : last);
         if (run.max == unbounded && row < last)
             record_run(at_row(entry, row + 1), last, frame);
         else if (tried)

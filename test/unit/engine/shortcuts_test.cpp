@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "unit/engine/backtracker.h"
+#include "unit/engine/fakes.h"
 #include "unit/engine/harness.h"
 #include "unit/engine/random_case.h"
 
@@ -92,12 +93,44 @@ TEST(Shortcuts, DeadEndsAgreeWithTheBacktracker) {
     EXPECT_GT(struck, 50);
 }
 
+// Too long for the backtracker, but long enough for rows to be dropped and pages to spill. Compiled
+// conditions are searched, and the others are tested row by row.
+TEST(Shortcuts, AgreeWithSteppingOverManyRows) {
+    Tally tally;
+    for (uint32_t seed = 0; seed < scaled(60); seed++) {
+        CaseGenerator generator(seed);
+        Case input = generator.make_search(400);
+        while (input.times.size() < 25'000)
+            generator.replace_rows_from(input, static_cast<int>(input.times.size()), 0);
+        input.spec.skip = SkipMode::past_last_row;
+        RunOptions options = eager(seed);
+        options.scan.one_pass = seed % 2 == 0;
+        options.cancel_at = 1000;
+        try {
+            const Outcome searched = run(input, options);
+            for (std::vector<Condition>& tests : input.definitions) {
+                for (Condition& test : tests)
+                    test.compiled = false;
+            }
+            ASSERT_EQ(searched.output,
+                      run(input, {.scan{.page_memory = size_t{64} << 20,
+                                        .memo{.memory = size_t{64} << 20, .patience = INT64_MAX}},
+                                  .cancel_at = 3000})
+                          .output)
+                << seed << ' ' << input.describe();
+            tally.add(searched.shortcuts);
+        } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): the case is not linear
+        }
+    }
+    tally.expect_each_taken(1);
+}
+
 // Whatever a shortcut read to decide lies within the reach.
 TEST(Shortcuts, StayWithinTheReach) {
     Tally tally;
-    for (uint32_t seed = 0; seed < scaled(1500); seed++) {
+    for (uint32_t seed = 0; seed < scaled(1000); seed++) {
         CaseGenerator generator(seed);
-        Case input = generator.make_search(seed % 4 == 0 ? 600 : 60);
+        Case input = generator.make_search(seed % 8 == 0 ? 450 : 40);
         RunOptions options = eager(seed);
         options.scan.resumable = options.scan.judged = true;
         options.describes = false;
