@@ -323,8 +323,6 @@ Binding* bind_clause(CustomScanState* node, List* wanted, bool whole_rows) {
         }
     }
     binder.restore_subplan_arguments();
-    for (Column* column : binding->values)
-        column->is_enum = whole_rows && type_is_enum(getBaseType(column->type));
     return binding;
 }
 

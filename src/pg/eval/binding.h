@@ -32,7 +32,6 @@ struct Column {
     int32 typmod;
     Oid collation;
     Codec codec;
-    bool is_enum = false;  // set only for whole rows
 };
 
 struct Operand {

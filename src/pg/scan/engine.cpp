@@ -4,7 +4,6 @@
 #include "core/rows/ordered_source.h"
 #include "pg/boundary.h"
 #include "pg/eval/aggregate.h"
-#include "pg/scan/checksum.h"
 #include "pg/scan/outlook.h"
 #include "pg/settings.h"
 
@@ -43,7 +42,7 @@ Engine::Engine(CustomScanState* node, Binding& binding, SharedScan* shared,
       binding_(binding),
       shared_(shared),
       observer_(observation.observer),
-      packer_(observation.packer),
+      chunks_(observation.chunks),
       hashes_(binding.plan.hashed && observation.feed == nullptr),
       budget_(get_hash_memory_limit()),
       prepared_(binding, node->ss.ps.ps_ExprContext, kernels_setting() != KernelChoice::off),
@@ -70,10 +69,10 @@ Engine::Engine(CustomScanState* node, Binding& binding, SharedScan* shared,
     statistics_.variable_count = static_cast<int>(prepared_.clause.spec.variables.size());
 }
 
-std::unique_ptr<RowSource> Engine::make_source(ParcelFeed* feed) {
+std::unique_ptr<RowSource> Engine::make_source(RowChunkFeed* feed) {
     if (feed != nullptr) {
-        return std::make_unique<ParcelSource>(prepared_.format.order.format(), format_tag(binding_),
-                                              feed_.emplace(*feed));
+        return std::make_unique<RowChunkSource>(prepared_.format.order.format(),
+                                                format_tag(binding_), feed_.emplace(*feed));
     }
     if (!hashes_)
         return std::make_unique<OrderedSource>(prepared_.format, reader_);
@@ -96,9 +95,9 @@ ScanOptions Engine::make_options() const {
 void Engine::load() {
     if (hashes_)
         static_cast<HashSource&>(*source_).load(reader_, shares_);
-    if (packer_ != nullptr) {
-        pack_source(*source_, prepared_.format.order.format(), binding_,
-                    node_->ss.ps.ps_ExprContext->ecxt_per_tuple_memory, *packer_);
+    if (chunks_ != nullptr) {
+        write_chunks(*source_, prepared_.format.order.format(), binding_,
+                     node_->ss.ps.ps_ExprContext->ecxt_per_tuple_memory, *chunks_);
         done_ = true;
     }
 }
@@ -212,10 +211,6 @@ void Engine::order_key(int64_t row, int count, Datum* values, bool* nulls) {
         elog(ERROR, "row pattern scan has no row " INT64_FORMAT, static_cast<int64>(row));
     for (int i = 0; i < count; i++)
         values[i] = evaluator_.column(binding_.order_keys[i]->column, row, &nulls[i]);
-}
-
-Checksum Engine::checksum(int64_t first, int64_t count) {
-    return call_engine([&] { return checksum_rows(binding_, scan_, first, count); });
 }
 
 }  // namespace rowmatch

@@ -11,7 +11,7 @@
 #include "pg/scan/child_reader.h"
 #include "pg/scan/observer.h"
 #include "pg/scan/output_row.h"
-#include "pg/scan/packing.h"
+#include "pg/scan/row_chunks.h"
 #include "pg/scan/server_host.h"
 #include "pg/scan/shared_scan.h"
 #include "pg/scan/statistics.h"
@@ -34,7 +34,7 @@ class Engine final : ScanListener, ObservedRows {
     int64_t degradations() const { return statistics_.scan.degradations; }
 
   private:
-    std::unique_ptr<RowSource> make_source(ParcelFeed* feed);
+    std::unique_ptr<RowSource> make_source(RowChunkFeed* feed);
     ScanOptions make_options() const;
     void load();
     bool advance(Datum* values, bool* nulls);
@@ -50,7 +50,6 @@ class Engine final : ScanListener, ObservedRows {
     bool has_row(int64_t row) override;
     void partition_key(Datum* values, bool* nulls) override;
     void order_key(int64_t row, int count, Datum* values, bool* nulls) override;
-    Checksum checksum(int64_t first, int64_t count) override;
     Footprint footprint() override { return prepared_.clause.footprint(); }
     int64_t last_row_of_match() override {
         return scan_.is_unmatched() ? scan_.row() : std::max(scan_.row(), scan_.match().end() - 1);
@@ -63,7 +62,7 @@ class Engine final : ScanListener, ObservedRows {
     const Binding& binding_;
     SharedScan* shared_;
     ScanObserver* observer_;
-    ParcelReceiver* packer_;
+    RowChunkReceiver* chunks_;
     bool hashes_;
     size_t budget_;
     Statistics statistics_;

@@ -269,7 +269,7 @@ void observe_scan(PlanState* plan, const Observation& observation) {
         state->binding = bind_clause(&state->base, state->columns, true);
     else
         bind_order_keys(&state->base, state->binding);
-    if (observation.packer != nullptr) {
+    if (observation.chunks != nullptr) {
         for (Column* column : state->binding->values)
             column->codec.fetch_external();
     }

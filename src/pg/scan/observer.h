@@ -18,11 +18,6 @@ extern "C" {
 
 namespace rowmatch {
 
-struct Checksum {
-    uint64_t value = 0;
-    bool is_complete = true;  // false if a value was stored out of line, and so was not read
-};
-
 // Which rows still to come could change the outcome of an attempt.
 struct AttemptDeadline {
     enum class Kind : uint8_t {
@@ -42,15 +37,12 @@ class ObservedRows {
     // Reads on as far as `row`, if it has to.
     virtual bool has_row(int64_t row) = 0;
 
-    // One value for each item of the planned window's PARTITION BY. Not for a scan of parcels.
+    // One value for each item of the planned window's PARTITION BY. Not for a scan of row chunks.
     virtual void partition_key(Datum* values, bool* nulls) = 0;
 
     // The first `count` items of the window's ORDER BY. The row must exist, and be one that is
     // needed or lie no more than footprint().behind + 1 rows before the latest resume point.
     virtual void order_key(int64_t row, int count, Datum* values, bool* nulls) = 0;
-
-    // Of all that the query reads of so many rows, or of as many as there are. For whole rows only.
-    virtual Checksum checksum(int64_t first, int64_t count) = 0;
 
     virtual Footprint footprint() = 0;
 
@@ -119,40 +111,40 @@ class ScanObserver {
     ~ScanObserver() = default;
 };
 
-// A parcel is some consecutive rows of a partition, as bytes that depend on no snapshot.
-class ParcelReceiver {
+// A row chunk is some consecutive rows of a partition, as bytes that depend on no snapshot.
+class RowChunkReceiver {
   public:
-    // A partition's parcels come together and in order. The values are the last row's order key.
-    virtual void receive(std::string_view parcel, const Datum* values, const bool* nulls) = 0;
+    // A partition's chunks come together and in order. The values are the last row's order key.
+    virtual void receive(std::string_view chunk, const Datum* values, const bool* nulls) = 0;
 
   protected:
-    ~ParcelReceiver() = default;
+    ~RowChunkReceiver() = default;
 };
 
-// A ParcelReader that may raise. It is a type of its own so that the core cannot be given one.
-class ParcelFeed {
+// A RowChunkReader that may raise. It is a type of its own so that the core cannot be given one.
+class RowChunkFeed {
   public:
     // Skips what is left of the current partition.
     virtual bool next_partition() = 0;
 
     // Good until the next call. Empty at the end of the partition.
-    virtual std::string_view next_parcel() = 0;
+    virtual std::string_view next_chunk() = 0;
 
   protected:
-    ~ParcelFeed() = default;
+    ~RowChunkFeed() = default;
 };
 
 struct Observation {
     ScanObserver* observer = nullptr;
 
-    // Lays the rows out in the same way under any plan for the query, as checksums and parcels
+    // Lays the rows out in the same way under any plan for the query, as row chunks
     // need. The window's ORDER BY must end with the keys of its PARTITION BY.
     bool whole_rows = false;
 
-    ParcelFeed* feed = nullptr;  // is read in place of the scan's input
+    RowChunkFeed* feed = nullptr;  // is read in place of the scan's input
 
     // In place of an observer: gets the input in order, and nothing is matched.
-    ParcelReceiver* packer = nullptr;
+    RowChunkReceiver* chunks = nullptr;
 };
 
 // Between ExecutorStart and the first row. `plan` must be a RowMatch scan under filters and

@@ -39,7 +39,7 @@ class ScanInput {
 
     // Whether the rows come from a feed, and not from the query's own input.
     virtual bool has_feed() const = 0;
-    virtual ParcelFeed* feed_for(const ScanRange& range) = 0;
+    virtual RowChunkFeed* feed_for(const ScanRange& range) = 0;
 
   protected:
     ~ScanInput() = default;
@@ -55,7 +55,7 @@ class SourceInput final : public ScanInput {
     bool remove_obstacle() override { return plans_.exclude_keyless_rows(); }
     ScanRange* next_single_partition() override;
     bool has_feed() const override { return false; }
-    ParcelFeed* feed_for(const ScanRange&) override { return nullptr; }
+    RowChunkFeed* feed_for(const ScanRange&) override { return nullptr; }
 
   private:
     void list_partitions(const Slice& slice);

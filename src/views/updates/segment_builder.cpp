@@ -50,7 +50,8 @@ SegmentBuilder::SegmentBuilder(RefreshContext& refresh, bool has_feed)
     }
 }
 
-void SegmentBuilder::track(Slice slice, const ResumePoint& start, bool in_order, ParcelFeed* feed) {
+void SegmentBuilder::track(Slice slice, const ResumePoint& start, bool in_order,
+                           RowChunkFeed* feed) {
     only_partition_ = slice.equal == view_query_.partition.count ? slice.keys : nullptr;
     start_ = start;
     found_start_ = start.is_start();

@@ -12,7 +12,7 @@ class SegmentBuilder : ScanObserver, RowReceiver {
 
     // `start` must be the partition's start unless the slice is one partition. A feed must
     // give just the slice's partitions.
-    void track(Slice slice, const ResumePoint& start, bool in_order, ParcelFeed* feed = nullptr);
+    void track(Slice slice, const ResumePoint& start, bool in_order, RowChunkFeed* feed = nullptr);
 
     // Neither argument outlives the call. `position` is that of the match's first row.
     virtual void put_row(TupleTableSlot* row, Value position) = 0;

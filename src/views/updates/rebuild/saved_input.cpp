@@ -21,7 +21,7 @@ TupleDesc chunk_descriptor(const ViewQuery& view_query) {
 }
 
 // A batch is a List of ScanRange.
-class ChunkSorter final : ParcelReceiver, RowReceiver, BatchJob<List*> {
+class ChunkSorter final : RowChunkReceiver, RowReceiver, BatchJob<List*> {
   public:
     ChunkSorter(RefreshContext& refresh, ScanInput& input)
         : plans_(refresh.plans()),
@@ -83,7 +83,7 @@ void ChunkSorter::run(List* ranges) {
     for (const ScanRange* range : each<ScanRange>(ranges)) {
         Slice slice = range->slice;
         slice.from = range->start.look_behind;
-        plans_.match(slice, false, {.whole_rows = true, .packer = this}, *this);
+        plans_.match(slice, false, {.whole_rows = true, .chunks = this}, *this);
     }
 }
 
@@ -157,7 +157,7 @@ ScanRange* InputCursor::next_single_partition() {
     return ScanRange::of(place_.partition, start, view_query_);
 }
 
-ParcelFeed* InputCursor::feed_for(const ScanRange& range) {
+RowChunkFeed* InputCursor::feed_for(const ScanRange& range) {
     only_ = range.slice.equal > 0 ? range.slice.keys : nullptr;
     return this;
 }
@@ -199,7 +199,7 @@ bool InputCursor::next_partition() {
     return true;
 }
 
-std::string_view InputCursor::next_parcel() {
+std::string_view InputCursor::next_chunk() {
     if (!peek() || compare_partition(current_) != 0)
         return {};
     peeked_ = false;

@@ -28,7 +28,7 @@ class SavedInput {
 
 // Gives saved rows to the scans of one transaction. A partition that could not be read raises its
 // error again.
-class InputCursor final : public ScanInput, ParcelFeed {
+class InputCursor final : public ScanInput, RowChunkFeed {
   public:
     // No later cursor may start at an earlier place.
     InputCursor(SavedInput& input, const ViewQuery& view_query, const Place& place);
@@ -37,11 +37,11 @@ class InputCursor final : public ScanInput, ParcelFeed {
     bool remove_obstacle() override { return false; }
     ScanRange* next_single_partition() override;
     bool has_feed() const override { return true; }
-    ParcelFeed* feed_for(const ScanRange& range) override;
+    RowChunkFeed* feed_for(const ScanRange& range) override;
 
   private:
     bool next_partition() override;
-    std::string_view next_parcel() override;
+    std::string_view next_chunk() override;
 
     void seek(const Place& place);
     bool peek();

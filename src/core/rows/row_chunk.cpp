@@ -1,4 +1,4 @@
-#include "core/rows/parcel.h"
+#include "core/rows/row_chunk.h"
 
 #include <algorithm>
 #include <cstring>
@@ -11,13 +11,13 @@ namespace {
 
 enum Header : uint8_t { header_rows, header_tag, header_words };
 
-// A parcel ends at the first row past either of these.
-constexpr size_t parcel_bytes = size_t{15} * 1024;
-constexpr size_t parcel_rows = 4096;
+// A chunk ends at the first row past either of these.
+constexpr size_t chunk_bytes = size_t{15} * 1024;
+constexpr size_t chunk_rows = 4096;
 
 }  // namespace
 
-bool Packer::has_row() {
+bool RowChunkWriter::has_row() {
     if (next_ == incoming_count_ && in_partition_) {
         incoming_count_ = source_.read(incoming_);
         next_ = 0;
@@ -26,7 +26,7 @@ bool Packer::has_row() {
     return in_partition_;
 }
 
-bool Packer::next() {
+bool RowChunkWriter::next() {
     while (!has_row()) {
         in_partition_ = source_.next_partition();
         if (!in_partition_)
@@ -37,7 +37,7 @@ bool Packer::next() {
     words_.resize(header_words);
     heap_.clear();
     size_t rows = 0;
-    for (; rows < parcel_rows && words_.bytes() + heap_.bytes() < parcel_bytes && has_row(); rows++)
+    for (; rows < chunk_rows && words_.bytes() + heap_.bytes() < chunk_bytes && has_row(); rows++)
         format_.copy(incoming_[next_++], words_.extend(stride), heap_);
     words_[header_rows] = rows;
     words_[header_tag] = tag_;
@@ -48,18 +48,18 @@ bool Packer::next() {
     return true;
 }
 
-bool ParcelSource::next_partition() {
+bool RowChunkSource::next_partition() {
     rows_ = next_ = 0;
     return reader_.next_partition();
 }
 
-RowRef ParcelSource::key() const {
-    throw std::logic_error("a parcel has no partition key");
+RowRef RowChunkSource::key() const {
+    throw std::logic_error("a chunk has no partition key");
 }
 
-void ParcelSource::unpack(std::string_view parcel) {
-    words_.resize((parcel.size() + sizeof(Word) - 1) / sizeof(Word));
-    std::memcpy(words_.data(), parcel.data(), parcel.size());
+void RowChunkSource::unpack(std::string_view chunk) {
+    words_.resize((chunk.size() + sizeof(Word) - 1) / sizeof(Word));
+    std::memcpy(words_.data(), chunk.data(), chunk.size());
     if (words_[header_tag] != tag_) {
         Error error(sqlstate::serialization_failure,
                     "row pattern query no longer reads the columns that were read ahead");
@@ -70,12 +70,12 @@ void ParcelSource::unpack(std::string_view parcel) {
     next_ = 0;
 }
 
-size_t ParcelSource::read(std::span<RowRef> rows) {
+size_t RowChunkSource::read(std::span<RowRef> rows) {
     if (next_ == rows_) {
-        const std::string_view parcel = reader_.next_parcel();
-        if (parcel.empty())
+        const std::string_view chunk = reader_.next_chunk();
+        if (chunk.empty())
             return 0;
-        unpack(parcel);
+        unpack(chunk);
     }
     const size_t stride = format_.stride();
     const Word* first = words_.data() + header_words;

@@ -1,4 +1,4 @@
-#include "pg/scan/packing.h"
+#include "pg/scan/row_chunks.h"
 
 #include "pg/boundary.h"
 
@@ -10,19 +10,19 @@ namespace rowmatch {
 namespace {
 
 // Server code.
-void hand_over(const Packer& packer, const RowFormat& format, const Binding& binding,
-               ParcelReceiver& receiver) {
+void hand_over(const RowChunkWriter& writer, const RowFormat& format, const Binding& binding,
+               RowChunkReceiver& receiver) {
     const int count = binding.order_keys.size();
     auto* values = static_cast<Datum*>(palloc0(count * sizeof(Datum)));
     auto* nulls = static_cast<bool*>(palloc(count * sizeof(bool)));
-    const RowRef row = packer.last_row();
+    const RowRef row = writer.last_row();
     for (int i = 0; i < count; i++) {
         const int column = binding.order_keys[i]->column;
         nulls[i] = RowFormat::is_null(row, column);
         if (!nulls[i])
             values[i] = binding.values[column]->codec.decode(format.word(row, column), row.heap);
     }
-    receiver.receive(packer.parcel(), values, nulls);
+    receiver.receive(writer.chunk(), values, nulls);
 }
 
 }  // namespace
@@ -35,14 +35,14 @@ Word format_tag(const Binding& binding) {
     return tag;
 }
 
-void pack_source(RowSource& source, const RowFormat& format, const Binding& binding,
-                 MemoryContext scratch, ParcelReceiver& receiver) {
-    Packer packer(format, format_tag(binding), source);
-    while (packer.next()) {
+void write_chunks(RowSource& source, const RowFormat& format, const Binding& binding,
+                  MemoryContext scratch, RowChunkReceiver& receiver) {
+    RowChunkWriter writer(format, format_tag(binding), source);
+    while (writer.next()) {
         call_server([&] {
             CHECK_FOR_INTERRUPTS();
             MemoryContext caller = MemoryContextSwitchTo(scratch);
-            hand_over(packer, format, binding, receiver);
+            hand_over(writer, format, binding, receiver);
             MemoryContextSwitchTo(caller);
             MemoryContextReset(scratch);
         });
@@ -53,8 +53,8 @@ bool FeedReader::next_partition() {
     return call_server([&] { return feed_.next_partition(); });
 }
 
-std::string_view FeedReader::next_parcel() {
-    return call_server([&] { return feed_.next_parcel(); });
+std::string_view FeedReader::next_chunk() {
+    return call_server([&] { return feed_.next_chunk(); });
 }
 
 }  // namespace rowmatch

@@ -1,5 +1,5 @@
-// A source packed into parcels reads back as it was.
-#include "core/rows/parcel.h"
+// A source packed into chunks reads back as it was.
+#include "core/rows/row_chunk.h"
 
 #include <gtest/gtest.h>
 
@@ -14,24 +14,24 @@ constexpr Word tag = 7;
 
 using Texts = std::vector<std::string>;
 
-// Gives its parcels at odd addresses.
-struct Shelf final : ParcelReader {
+// Gives its chunks at odd addresses.
+struct Shelf final : RowChunkReader {
     bool next_partition() override {
-        parcel = 0;
+        chunk = 0;
         return ++begun <= partitions.size();
     }
-    std::string_view next_parcel() override {
-        const Texts& parcels = partitions[begun - 1];
-        return parcel < parcels.size() ? std::string_view(parcels[parcel++]).substr(1) : "";
+    std::string_view next_chunk() override {
+        const Texts& chunks = partitions[begun - 1];
+        return chunk < chunks.size() ? std::string_view(chunks[chunk++]).substr(1) : "";
     }
 
     std::vector<Texts> partitions;
     size_t begun = 0;
-    size_t parcel = 0;
+    size_t chunk = 0;
 };
 
 // A row is its partition's number and a text.
-class Parcels : public testing::Test {
+class RowChunks : public testing::Test {
   protected:
     void pack(const std::vector<Texts>& partitions) {
         MemoryReader reader(format);
@@ -41,10 +41,10 @@ class Parcels : public testing::Test {
         }
         OrderedSource source(format, reader);
         shelf.partitions.resize(partitions.size());
-        for (Packer packer(format.order.format(), tag, source); packer.next();) {
-            shelf.partitions[packer.last_row().words[1]].push_back("-" +
-                                                                   std::string(packer.parcel()));
-            last_text = string_of(packer.last_row().words[2], packer.last_row().heap);
+        for (RowChunkWriter writer(format.order.format(), tag, source); writer.next();) {
+            shelf.partitions[writer.last_row().words[1]].push_back("-" +
+                                                                   std::string(writer.chunk()));
+            last_text = string_of(writer.last_row().words[2], writer.last_row().heap);
         }
     }
 
@@ -63,7 +63,7 @@ class Parcels : public testing::Test {
     std::string last_text;
 };
 
-TEST_F(Parcels, HoldRowsOfAnyWidth) {
+TEST_F(RowChunks, HoldRowsOfAnyWidth) {
     std::vector<Texts> partitions{{"one"}, {}, {"", "a string in the heap"}};
     for (int i = 0; i < 5000; i++)
         partitions[1].push_back(std::to_string(i) +
@@ -72,7 +72,7 @@ TEST_F(Parcels, HoldRowsOfAnyWidth) {
     EXPECT_EQ(last_text, "a string in the heap");
     EXPECT_GT(shelf.partitions[1].size(), 10);
 
-    ParcelSource source(format.order.format(), tag, shelf);
+    RowChunkSource source(format.order.format(), tag, shelf);
     for (const Texts& texts : partitions) {
         ASSERT_TRUE(source.next_partition());
         EXPECT_TRUE(read(source) == texts);
@@ -80,9 +80,9 @@ TEST_F(Parcels, HoldRowsOfAnyWidth) {
     EXPECT_FALSE(source.next_partition());
 }
 
-TEST_F(Parcels, APartitionCanBeLeftUnread) {
+TEST_F(RowChunks, APartitionCanBeLeftUnread) {
     pack({{"a", "b", "c"}, {"d"}});
-    ParcelSource source(format.order.format(), tag, shelf);
+    RowChunkSource source(format.order.format(), tag, shelf);
     RowRef row;
     source.next_partition();
     EXPECT_EQ(source.read({&row, 1}), 1);
@@ -90,9 +90,9 @@ TEST_F(Parcels, APartitionCanBeLeftUnread) {
     EXPECT_EQ(read(source), Texts{"d"});
 }
 
-TEST_F(Parcels, AnotherFormatIsRefused) {
+TEST_F(RowChunks, AnotherFormatIsRefused) {
     pack({{"a"}});
-    ParcelSource source(format.order.format(), tag + 1, shelf);
+    RowChunkSource source(format.order.format(), tag + 1, shelf);
     source.next_partition();
     EXPECT_THROW(read(source), Error);
 }

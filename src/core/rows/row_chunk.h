@@ -1,4 +1,4 @@
-// Parcels let the host keep a scan's ordered input, and give it to later scans. Each holds
+// Row chunks let the host keep a scan's ordered input, and give it to later scans. Each holds
 // consecutive rows of one partition, without the partition's key:
 //
 //   | the number of rows | the host's tag for their format | the rows | their long strings |
@@ -12,16 +12,16 @@
 
 namespace rowmatch {
 
-// Cuts a source into parcels.
-class Packer {
+// Cuts a source into chunks.
+class RowChunkWriter {
   public:
-    Packer(const RowFormat& format, Word tag, RowSource& source)
+    RowChunkWriter(const RowFormat& format, Word tag, RowSource& source)
         : format_(format), tag_(tag), source_(source) {}
 
-    // Makes the next parcel. False at the end.
+    // Makes the next chunk. False at the end.
     bool next();
 
-    std::string_view parcel() const {
+    std::string_view chunk() const {
         return {reinterpret_cast<const char*>(words_.data()), words_.bytes()};
     }
     RowRef last_row() const { return last_row_; }
@@ -41,22 +41,22 @@ class Packer {
     RowRef last_row_;
 };
 
-class ParcelReader {
+class RowChunkReader {
   public:
     // Skips what is left of the current partition. No partition is empty.
     virtual bool next_partition() = 0;
 
     // Good until the next call, and not necessarily aligned. Empty at the end of the partition.
-    virtual std::string_view next_parcel() = 0;
+    virtual std::string_view next_chunk() = 0;
 
   protected:
-    ~ParcelReader() = default;
+    ~RowChunkReader() = default;
 };
 
-// Throws if a parcel has another tag.
-class ParcelSource final : public RowSource {
+// Throws if a chunk has another tag.
+class RowChunkSource final : public RowSource {
   public:
-    ParcelSource(const RowFormat& format, Word tag, ParcelReader& reader)
+    RowChunkSource(const RowFormat& format, Word tag, RowChunkReader& reader)
         : format_(format), tag_(tag), reader_(reader) {}
 
     bool next_partition() override;
@@ -64,11 +64,11 @@ class ParcelSource final : public RowSource {
     size_t read(std::span<RowRef> rows) override;
 
   private:
-    void unpack(std::string_view parcel);
+    void unpack(std::string_view chunk);
 
     const RowFormat& format_;
     Word tag_;
-    ParcelReader& reader_;
+    RowChunkReader& reader_;
     Buffer<Word> words_;
     size_t rows_ = 0;
     size_t next_ = 0;
