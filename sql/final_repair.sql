@@ -101,6 +101,19 @@ INSERT INTO e VALUES (2, 3), (2, 3);
 SELECT rowmatch.advance_watermark('m', 100);
 SELECT k, n FROM m ORDER BY k;
 TABLE mark;
+DROP TABLE m;
+
+-- What was looked up for it may have changed since.
+CREATE TABLE names (k int PRIMARY KEY, name text);
+INSERT INTO names VALUES (1, 'old');
+SELECT rowmatch.create_matview('m', q(', array_agg(name) AS names PATTERN (a+) WITHIN 50',
+    '(SELECT keyed.*, name FROM keyed LEFT JOIN names USING (k)) s'), 'final');
+UPDATE names SET name = 'new';
+DELETE FROM keyed;
+INSERT INTO keyed TABLE moving;
+SELECT rowmatch.advance_watermark('m', 100);
+SELECT n, names[1] FROM m;
+TABLE mark;
 
 SET client_min_messages = warning;
 DROP SCHEMA final_repair CASCADE;

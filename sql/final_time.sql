@@ -158,6 +158,19 @@ TABLE mark;
 DROP TABLE m, runs;
 TRUNCATE e;
 
+-- That holds further down too, for a key of which the view between has nothing more to say.
+SET client_min_messages = warning;
+SELECT rowmatch.create_matview('runs', q($$PATTERN (x+) DEFINE x AS kind = 'x'$$), 'final'),
+       rowmatch.create_matview('copies', q('PATTERN (run)', 'runs'), 'final'),
+       rowmatch.create_matview('m', q($$PATTERN (run NOT other) WITHIN interval '10 min'$$, 'copies'), 'final');
+RESET client_min_messages;
+INSERT INTO e VALUES (1, at('09:00'), 'x'), (2, at('10:00'), 'x'), (2, at('10:01'), 'y'), (3, at('10:10'), 'y');
+SELECT inserted FROM rowmatch.refresh('m');
+INSERT INTO e VALUES (3, at('10:11'), 'y');
+SELECT inserted FROM rowmatch.refresh('m');
+DROP TABLE m, copies, runs;
+TRUNCATE e;
+
 -- With other keys, all wait for the earliest attempt, if every attempt has a deadline.
 SELECT rowmatch.create_matview('visits', q($$PATTERN (a b*) DEFINE b AS at <= PREV(at) + interval '10 min'$$), 'final'),
        rowmatch.create_matview('m', q('PATTERN (a)', '(SELECT 0 AS k, began AS at FROM visits) s'), 'final');

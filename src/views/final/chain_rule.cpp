@@ -5,9 +5,11 @@
 // about each key that has a new row, and each whose waiting row or deadline the watermark upstream
 // has passed. The latter costs a few index lookups for each key that an attempt is holding up.
 #include <algorithm>
+#include <optional>
 
 #include "views/access/role.h"
 #include "views/access/sorter.h"
+#include "views/capture/change_log.h"
 #include "views/final/upstream.h"
 #include "views/final/watermark_rule.h"
 #include "views/query/stability.h"
@@ -23,11 +25,14 @@ class ChainRule final : public WatermarkRule {
     void close() override;
     TimestampTz next_deadline() override;
     bool is_due() override;
+    Value lowest_to_come(const Value* key) override;
+    Value ceiling() override;
     void count(TupleTableSlot* event) override;
     Value floor() override;
     void follow_keys() override;
 
     TimestampTz next_deadline_from(const List* upstreams);
+    bool has_caught_up();
 
     template <class Ask>
     Value lowest_upstream(Ask ask) {
@@ -41,12 +46,15 @@ class ChainRule final : public WatermarkRule {
         return lowest_upstream([&](Upstream& upstream) { return upstream.watermark_of(key); });
     }
 
+    Value upstream_ceiling() {
+        return lowest_upstream([](Upstream& upstream) { return upstream.ceiling(); });
+    }
+
     // Calls `visit` with each waiting event or partition's row that may have fallen due, and the
     // position at which it does.
     template <class Visit>
     void for_each_candidate(Visit visit) {
-        const Value ceiling =
-            lowest_upstream([](Upstream& upstream) { return upstream.ceiling(); });
+        const Value ceiling = upstream_ceiling();
         PositionCursor& events = stores_.waiting.by_position();
         events.seek(BTLessStrategyNumber, ceiling);
         while (TupleTableSlot* event = events.next())
@@ -60,12 +68,13 @@ class ChainRule final : public WatermarkRule {
     List* upstreams_;
     Sorter* keys_ = nullptr;  // to ask about; null if all keys have one watermark
     TupleTableSlot* key_row_ = nullptr;
+    std::optional<bool> has_caught_up_;
 };
 
 ChainRule::ChainRule(const Setup& setup, List* upstreams, bool by_key)
     : WatermarkRule(setup, by_key), upstreams_(upstreams) {
     for (Upstream* upstream : each<Upstream>(upstreams))
-        upstream->open();
+        upstream->open(now_);
     if (by_key) {
         const KeyTypes& key_types = layout_.view_query.partition;
         TupleDesc descriptor = descriptor_of(add_columns(NIL, "partition", key_types));
@@ -99,6 +108,24 @@ bool ChainRule::is_due() {
         });
     });
     return due;
+}
+
+bool ChainRule::has_caught_up() {
+    if (!has_caught_up_.has_value())
+        has_caught_up_ = WatermarkState::read(view_, layout_.view_query) != nullptr &&
+                         !has_logged_changes(view_, layout_.view_query) && !is_due();
+    return *has_caught_up_;
+}
+
+// A key with nothing due is not asked about, so its stored watermark falls behind.
+Value ChainRule::lowest_to_come(const Value* key) {
+    return higher_of(WatermarkRule::lowest_to_come(key),
+                     has_caught_up() ? upstream_watermark(key) : Value{}, type_);
+}
+
+Value ChainRule::ceiling() {
+    return higher_of(WatermarkRule::ceiling(), has_caught_up() ? upstream_ceiling() : Value{},
+                     type_);
 }
 
 void ChainRule::count(TupleTableSlot* event) {

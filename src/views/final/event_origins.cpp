@@ -101,6 +101,12 @@ bool EventOrigins::is_keyed(int branch) const {
     return missing == NIL;
 }
 
+bool EventOrigins::is_looked_up(int branch, int column) const {
+    AttrNumber source_column = 0;
+    return find_node(origin(branch, column, &source_column),
+                     [](const Node* node, int) { return IsA(node, SubLink); });
+}
+
 const char* EventOrigins::name_of(int branch, int column) const {
     AttrNumber source_column = 0;
     origin(branch, column, &source_column);

@@ -23,6 +23,9 @@ class EventOrigins {
     // ones.
     bool is_keyed(int branch) const;
 
+    // Whether the value comes from another table, and so can differ between copies of one row.
+    bool is_looked_up(int branch, int column) const;
+
     // What a user would call the value. Null for one that only tells branches apart.
     const char* name_of(int branch, int column) const;
 

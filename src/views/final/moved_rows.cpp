@@ -9,8 +9,13 @@ MovedRows::MovedRows(const EventLayout& layout, const EventOrigins& origins)
                                      &TTSOpsMinimalTuple)),
       context_(new_context()) {
     for (int branch = 0; branch < list_length(layout.view_query.branches); branch++) {
-        if (origins.is_keyed(branch))
-            keyed_branches_ = bms_add_member(keyed_branches_, branch);
+        if (!origins.is_keyed(branch))
+            continue;
+        keyed_branches_ = bms_add_member(keyed_branches_, branch);
+        for (int i = layout.event_order().count; i < layout.event_width(); i++) {
+            if (origins.is_looked_up(branch, i))
+                looked_up_columns_ = bms_add_member(looked_up_columns_, i);
+        }
     }
 }
 
@@ -35,6 +40,8 @@ int MovedRows::compare(TupleTableSlot* a, TupleTableSlot* b) const {
 
 bool MovedRows::is_same(TupleTableSlot* a, TupleTableSlot* b) const {
     for (int i = 0; i < layout_.event_width(); i++) {
+        if (bms_is_member(i, looked_up_columns_))
+            continue;
         const FormData_pg_attribute* column = TupleDescAttr(slot_->tts_tupleDescriptor, i);
         const Value left = column_of(a, i);
         const Value right = column_of(b, i);

@@ -34,6 +34,7 @@ class MovedRows {
     const EventLayout& layout_;
     const EventOrigins& origins_;
     Bitmapset* keyed_branches_ = nullptr;
+    Bitmapset* looked_up_columns_ = nullptr;  // are not compared
     TupleTableSlot* slot_;
     MemoryContext context_;
 

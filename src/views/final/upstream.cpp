@@ -134,7 +134,7 @@ List* Upstream::all_of(const ViewQuery& view_query, const ViewOptions& options, 
         all = lappend(all, upstream);
         if (in_any_state)
             continue;
-        const WatermarkState* state = WatermarkState::read(upstream->view, upstream->view_query);
+        WatermarkState* state = WatermarkState::read(upstream->view, upstream->view_query);
         upstream->state = state != nullptr ? state : make<WatermarkState>();
         // A view that has yet to match a row has emitted none, and holds the others back.
         const bool may_expire = upstream->state->attempts_expire || upstream->state->emitted == 0;
@@ -144,27 +144,23 @@ List* Upstream::all_of(const ViewQuery& view_query, const ViewOptions& options, 
     return all;
 }
 
-void Upstream::open() {
+void Upstream::open(TimestampTz now) {
+    check_stack_depth();
     const EventLayout& layout = *make<EventLayout>(view_query);
-    partitions_ = make<Partitions>(view, layout, AccessShareLock);
-    marks_ = make<Marks>(view, layout, AccessShareLock);
+    rule_ = &WatermarkRule::open({view, layout, *make<EventOrigins>(layout), *state, now, false});
+    Partitions& partitions = rule_->stores().partitions;
 
     // Other keys do not wait for a partition that an error has stopped, which has no deadline.
     floor_ = has_same_keys() || state->attempts_expire ? state->watermark : Value{};
-    PositionCursor& attempts = partitions_->by_opened();
+    PositionCursor& attempts = partitions.by_opened();
     attempts.seek(BTLessStrategyNumber, floor_);
     while (TupleTableSlot* row = attempts.next()) {
-        const PartitionState attempt = partitions_->state_in(row);
+        const PartitionState attempt = partitions.state_in(row);
         if (has_same_keys() || !attempt.deadline.null) {
             floor_ = view_query.position->copy(attempt.opened);
             break;
         }
     }
-}
-
-void Upstream::close() {
-    marks_->close();
-    partitions_->close();
 }
 
 Value Upstream::watermark_of(const Value* key) {
@@ -174,17 +170,16 @@ Value Upstream::watermark_of(const Value* key) {
     Value own_key[INDEX_MAX_KEYS];
     for (int i = 0; i < view_query.partition.count; i++)
         own_key[i] = key[key_order_[i]];
-    if (TupleTableSlot* row = partitions_->find(own_key)) {
-        if (const Value opened = partitions_->state_in(row).opened; !opened.null)
+    Partitions& partitions = rule_->stores().partitions;
+    if (TupleTableSlot* row = partitions.find(own_key)) {
+        if (const Value opened = partitions.state_in(row).opened; !opened.null)
             return type.copy(opened);
     }
-    return higher_of(state->watermark, marks_->of_key(own_key).watermark, type);
+    return rule_->lowest_to_come(own_key);
 }
 
 Value Upstream::ceiling() {
-    return has_same_keys()
-               ? higher_of(state->watermark, marks_->highest_watermark(), *view_query.position)
-               : floor_;
+    return has_same_keys() ? rule_->ceiling() : floor_;
 }
 
 }  // namespace rowmatch::views

@@ -6,8 +6,7 @@
 // together.
 #pragma once
 
-#include "views/final/stores.h"
-#include "views/final/watermark_state.h"
+#include "views/final/watermark_rule.h"
 
 namespace rowmatch::views {
 
@@ -22,8 +21,8 @@ class Upstream {
         : view(upstream), view_query(upstream_query), key_order_(key_order) {}
 
     // For the functions below.
-    void open();
-    void close();
+    void open(TimestampTz now);
+    void close() { rule_->close(); }
 
     bool has_same_keys() const { return key_order_ != nullptr; }
 
@@ -36,12 +35,11 @@ class Upstream {
 
     const Matview& view;
     const ViewQuery& view_query;
-    const WatermarkState* state = nullptr;
+    WatermarkState* state = nullptr;
 
   private:
     int* key_order_;  // for each of its keys, the same one downstream; null if they differ
-    Partitions* partitions_ = nullptr;
-    Marks* marks_ = nullptr;
+    WatermarkRule* rule_ = nullptr;
     Value floor_;
 };
 

@@ -43,6 +43,14 @@ Value WatermarkRule::watermark_of(TupleTableSlot* row) {
     return higher_of(state_.watermark, key_watermark_, type_);
 }
 
+Value WatermarkRule::lowest_to_come(const Value* key) {
+    return higher_of(state_.watermark, stores_.marks.of_key(key).watermark, type_);
+}
+
+Value WatermarkRule::ceiling() {
+    return higher_of(state_.watermark, stores_.marks.highest_watermark(), type_);
+}
+
 Value WatermarkRule::floor() {
     return clock_ != nullptr ? clock_->floor_at(now_) : Value{};
 }

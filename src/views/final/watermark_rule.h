@@ -45,6 +45,11 @@ class WatermarkRule {
     virtual bool is_due();
     bool would_move();
 
+    // For a view downstream: no row of the key that is yet to be settled is below the first, and no
+    // key's is above the second. They may be ahead of what is stored.
+    virtual Value lowest_to_come(const Value* key);
+    virtual Value ceiling();
+
     // For each new event that is not late.
     virtual void count(TupleTableSlot* event) = 0;
 
