@@ -3,6 +3,7 @@
 SQL_SUITES = regress isolation operations
 ROUNDS ?= 20
 SEED ?= 1
+SCENARIOS ?= 10000
 
 # The server is not instrumented, so the runtimes have to be loaded ahead of it. It frees nothing at
 # exit, and measures the depth of its stack by the addresses of locals.
@@ -49,4 +50,5 @@ faults: all build/client_tests
 	+FAULT_ROUNDS=$(ROUNDS) FAULT_SEED=$(SEED) scripts/cluster run build/client_tests --gtest_filter='*Faults.*'
 
 soak: all build/client_tests
-	+SOAK_QUERIES=100000 scripts/cluster run build/client_tests --gtest_filter='Soak.*'
+	+SOAK_QUERIES=100000 SEED=$(SEED) SCENARIOS=$(SCENARIOS) \
+		scripts/cluster run build/client_tests --gtest_filter='Soak.*:Everything.*'
