@@ -88,6 +88,7 @@ void measure_small(Benchmark& bench);
 void measure_partitionwise(Benchmark& bench);
 void measure_views(Benchmark& bench);
 void measure_final(Benchmark& bench);
+void measure_status(Benchmark& bench);
 void measure_rebuild(Benchmark& bench);
 
 }  // namespace rowmatch::bench

@@ -31,6 +31,7 @@ const std::vector<Section> kSections = {
     {"views", measure_views},                  // creation, writers and refresh
     {"final", measure_final},                  // views that emit final matches
     {"rebuild", measure_rebuild},              // at two sizes
+    {"status", measure_status},                // monitoring many views
     {"latency", measure_latency},              // background refresh
     {"deadlines", measure_deadlines},          // alerts that the clock raises
     {"scale", measure_scale, false},           // ten times the rows

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <list>
+#include <thread>
 
 #include "matview_support.h"
 
@@ -155,8 +156,18 @@ TEST_F(Background, BacksOffFromAFailingViewAndServesTheOthers) {
     }
     EXPECT_EQ(db.value("SELECT is_called FROM tries"), "t");
     EXPECT_LT(db.number("SELECT last_value FROM tries"), commits / 3);
+
+    const std::string error =
+        "SELECT last_error FROM rowmatch.matviews WHERE last_error_at <= now()";
+    wait_until(db, "SELECT EXISTS (" + error + ")");
+    EXPECT_EQ(db.value(error), "disk_full");
+    db.run("BEGIN; SET LOCAL ROLE pg_monitor");
+    EXPECT_EQ(db.value(error), "SQLSTATE 53100");
+    db.run("COMMIT");
+
     db.run("DELETE FROM broken");
     wait_for_refresh(db);
+    EXPECT_THAT(db.lines(error), testing::IsEmpty());
 }
 
 TEST_F(Background, IsNotHeldUpByALockedView) {
@@ -296,6 +307,84 @@ TEST_F(Deadlines, FireOnceAfterARestartAndMakeNoRowLate) {
     EXPECT_THAT(again.lines("SELECT (data).id FROM rowmatch.changes(NULL::unpaid, 'mailer')"),
                 testing::UnorderedElementsAre("0", "2"));
     EXPECT_EQ(again.number("SELECT late_rows FROM rowmatch.matviews"), 0);
+}
+
+// Every rule finds a 0 that a 1 follows, and some find more. They differ in the columns that they
+// read, so that the held rows and the log must often be converted.
+class ChangingRules : public Preloaded<DatabaseTest> {
+  protected:
+    static std::string rule(int highest, bool reads_w, bool filters) {
+        return std::string("SELECT * FROM (SELECT * FROM t") + (filters ? " WHERE v < 9" : "") +
+               ") t MATCH_RECOGNIZE (PARTITION BY p ORDER BY id MEASURES a.id AS at, " +
+               (reads_w ? "b.w - 100" : "b.v") +
+               " AS v PATTERN (a b) WITHIN 5 DEFINE a AS v = 0, b AS v BETWEEN 1 AND " +
+               std::to_string(highest) + ")";
+    }
+
+    // Runs the statement again and again, through crashes.
+    std::jthread keep_running(const std::string& sql) {
+        return std::jthread([this, sql](const std::stop_token& stop) {
+            while (!stop.stop_requested()) {
+                try {
+                    for (Session session = connect(); !stop.stop_requested();)
+                        session.run(sql + "; SELECT pg_sleep(0.002)");
+                } catch (const pqxx::sql_error& error) {
+                    EXPECT_THAT(error.sqlstate(), testing::AnyOf("", testing::StartsWith("57")))
+                        << error.what();
+                } catch (const pqxx::failure&) {
+                    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+                }
+            }
+        });
+    }
+
+    static std::string next_rows(int partition) {
+        return "INSERT INTO t SELECT p, id, v, v + 100 FROM (SELECT " + std::to_string(partition) +
+               ") k (p), LATERAL (SELECT coalesce(max(id), 0) FROM t WHERE p = k.p) m (last), "
+               "generate_series(last + 1, last + 3) id, abs(hashint4(id * 7 + p) % 4) v";
+    }
+};
+
+TEST_F(ChangingRules, DoubleNoAlertAndLoseNone) {
+    db.run(R"(CREATE TABLE t (p int, id int, v int, w int, PRIMARY KEY (p, id));
+              SELECT rowmatch.declare_stream('t', 'append_only');
+              CREATE TABLE sent (p int, at int, v int))");
+    create_view(db, "alerts", rule(1, false, false),
+                ", emit => 'final', watermark_per => 'partition', background => true");
+    create_view(db, "matches", rule(1, false, false), ", background => true");
+    db.run("SELECT rowmatch.subscribe('alerts', 'mailer', 'append_only')");
+    const std::string mail =
+        "INSERT INTO sent SELECT (data).p, (data).at, (data).v "
+        "FROM rowmatch.changes(NULL::alerts, 'mailer')";
+    {
+        const std::jthread threads[] = {keep_running(next_rows(1)), keep_running(next_rows(2)),
+                                        keep_running(mail)};
+        Dice dice(18);
+        for (int crashes = 0; crashes < 3; crashes++) {
+            Session admin = connect();
+            for (int change = 0; change < 21; change++) {
+                if (change == 20)
+                    admin.run("BEGIN");  // the crash takes this one back
+                admin.run(std::string("SELECT rowmatch.alter_matview('") +
+                          (dice.one_in(4) ? "matches', " : "alerts', ") +
+                          literal(rule(1 + dice.below(3), dice.one_in(2), dice.one_in(2))) + ")");
+            }
+            crash_cluster();
+        }
+    }
+
+    Session session = connect();
+    session.run("SELECT rowmatch.advance_watermark('alerts', 1000000000); " + mail);
+    session.run(R"(CREATE VIEW pairs AS SELECT a.p, a.id, b.v FROM t a JOIN t b USING (p)
+                   WHERE b.id = a.id + 1 AND a.v = 0 AND b.v > 0)");
+    const auto rows = [&](const std::string& query) { return session.lines(query + " LIMIT 5"); };
+    EXPECT_GT(session.number("SELECT count(*) FROM sent"), 0);
+    EXPECT_THAT(rows("TABLE sent EXCEPT ALL TABLE pairs"), testing::IsEmpty());
+    EXPECT_THAT(rows("SELECT * FROM pairs WHERE v = 1 EXCEPT TABLE sent"), testing::IsEmpty());
+    EXPECT_EQ(session.number("SELECT count(*) FROM alerts"),
+              session.number("SELECT count(*) FROM sent"));
+    EXPECT_EQ(session.number("SELECT sum(late_rows) FROM rowmatch.matviews"), 0);
+    wait_for_refresh(session, "matches");
 }
 
 }  // namespace

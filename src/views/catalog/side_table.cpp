@@ -10,6 +10,7 @@ extern "C" {
 #include "catalog/pg_am.h"
 #include "commands/trigger.h"
 #include "storage/bufmgr.h"
+#include "utils/inval.h"
 #include "utils/typcache.h"
 }
 
@@ -229,6 +230,7 @@ Oid create_side_table(const Matview& view, const SideTable& description) {
     for (const SideIndex* index : each<SideIndex>(description.indexes))
         create_index(oid, *index);
     protect_side_table(oid, description);
+    CacheInvalidateRelcacheByRelid(view.table);  // for those that remember what the view has
     return oid;
 }
 

@@ -5,8 +5,8 @@
 #include "views/catalog/locks.h"
 #include "views/catalog/stream_kind.h"
 #include "views/commands/arguments.h"
+#include "views/commands/known_view.h"
 #include "views/final/watermark_state.h"
-#include "views/lifecycle/definition.h"
 #include "views/lifecycle/kinds.h"
 #include "views/output/changelog.h"
 #include "views/output/failures.h"
@@ -44,23 +44,21 @@ bool is_owned_or_monitored(const Matview& view) {
     return is_owned(view) || has_privs_of_role(GetUserId(), ROLE_PG_MONITOR);
 }
 
-// Calls `report` with the view, locked against a DROP, and survives its error.
+// Calls `report` with the view, and survives its error. It takes no lock on the view's table, for
+// which a new query may be waiting while it has some side table locked.
 template <class Report>
 void report_on(FunctionCallInfo fcinfo, bool (*is_allowed)(const Matview&), Report report) {
-    const Matview* seen = find_matview_by_id(PG_GETARG_INT32(0));
-    if (seen == nullptr || !is_allowed(*seen))
-        return;
-    LockRelationOid(seen->table, AccessShareLock);
-    if (const Matview* view = find_matview(seen->table))
-        attempt([&] { report(*view); });
-    UnlockRelationOid(seen->table, AccessShareLock);
+    KnownView* known = KnownView::find(PG_GETARG_INT32(0));
+    if (known != nullptr && is_allowed(known->view()))
+        attempt([&] { report(known->view(), *known); });
 }
 
 // The same, for a function that returns one value.
 template <class Compute>
 Datum value_about(FunctionCallInfo fcinfo, bool (*is_allowed)(const Matview&), Compute compute) {
     Value result;
-    report_on(fcinfo, is_allowed, [&](const Matview& view) { result = compute(view); });
+    report_on(fcinfo, is_allowed,
+              [&](const Matview&, KnownView& known) { result = compute(known); });
     fcinfo->isnull = result.null;
     return result.datum;
 }
@@ -91,12 +89,20 @@ const char* error_text(const Matview& view, const ViewState& state, const ErrorD
     return is_owned(view) ? state.error_message : psprintf("SQLSTATE %s", state.error_code);
 }
 
-void return_state(FunctionCallInfo fcinfo, const Matview& view) {
+void return_state(FunctionCallInfo fcinfo, KnownView* known) {
     ViewState state;
-    const ErrorData* damage = attempt([&] {
-        state = read_state(view);
-        check_storage(view, kind_of(view), query_of(view), state);
-    });
+    const auto check = [&] {
+        state = read_state(known->view());
+        known->check_storage(state);
+    };
+    const ErrorData* damage = attempt(check);
+    if (damage != nullptr) {  // it may just have been altered or dropped
+        known = KnownView::find(known->view().id);
+        if (known == nullptr)
+            return;
+        damage = attempt(check);
+    }
+    const Matview& view = known->view();
     const char* phase = damage             ? "damaged"
                         : state.rebuilding ? "rebuilding"
                         : state.populated  ? "ready"
@@ -120,24 +126,20 @@ void return_options(FunctionCallInfo fcinfo, const Matview& view) {
                         bool_value(options.background), bool_value(options.paused)});
 }
 
-std::optional<bool> is_stale_itself(const Matview& view) {
-    std::optional<bool> stale;
-    as_owner(view, [&] {
-        stale = query_to_define_again(view) != nullptr
-                    ? true
-                    : kind_of(view).is_stale(view, query_of(view), read_state(view));
-    });
-    return stale;
+std::optional<bool> is_stale_itself(KnownView& known) {
+    const Matview& view = known.view();
+    if (kind_of(view).captures_changes() && estimate_backlog(view).changes > 0)
+        return true;
+    return known.is_stale_with_empty_log();
 }
 
 // A refresh begins with the views beneath, but for those of other roles.
-std::optional<bool> is_stale(const Matview& view) {
-    std::optional<bool> stale = is_stale_itself(view);
-    const List* beneath = stale == false ? relations_beneath(stored_definition(view)) : NIL;
+std::optional<bool> with_views_beneath(KnownView& known, std::optional<bool> stale) {
+    const List* beneath = stale == false ? known.views_beneath() : NIL;
     for (int i = 0; i < list_length(beneath) && stale != true; i++) {
-        const Matview* source = find_matview(list_nth_oid(beneath, i));
-        if (source == nullptr ||
-            !(is_owned(*source) || has_privs_of_role(view.owner, source->owner)))
+        KnownView* source = KnownView::find(list_nth_int(beneath, i));
+        if (source == nullptr || !(is_owned(source->view()) ||
+                                   has_privs_of_role(known.view().owner, source->view().owner)))
             continue;
         if (const std::optional<bool> source_is_stale = is_stale_itself(*source);
             source_is_stale != false)
@@ -147,28 +149,18 @@ std::optional<bool> is_stale(const Matview& view) {
 }
 
 // What is stale with nothing in its log has waited since the last refresh at most.
-void return_backlog(FunctionCallInfo fcinfo, const Matview& view) {
+void return_backlog(FunctionCallInfo fcinfo, KnownView& known) {
+    const Matview& view = known.view();
     if (!kind_of(view).captures_changes())
         return;
     Backlog backlog = estimate_backlog(view);
-    if (backlog.changes == 0 && is_stale(view).value_or(false))
+    if (backlog.changes == 0 && with_views_beneath(known, known.is_stale_with_empty_log()) == true)
         backlog = {1, read_state(view).last_refresh};
     const TimestampTz now = GetCurrentTimestamp();
     const TimestampTz since = backlog.since == 0 ? now : std::min(backlog.since, now);
     return_row(fcinfo, {int8_value(backlog.changes),
                         value_of(DirectFunctionCall2(timestamp_mi, TimestampTzGetDatum(now),
                                                      TimestampTzGetDatum(since)))});
-}
-
-int64 size_of_state(const Matview& view) {
-    int64 bytes = 0;
-    for (const char* name : side_relation_names) {
-        if (const Oid table = find_side_relation(view, name);
-            get_rel_relkind(table) == RELKIND_RELATION)
-            bytes +=
-                DatumGetInt64(DirectFunctionCall1(pg_total_relation_size, ObjectIdGetDatum(table)));
-    }
-    return bytes;
 }
 
 int64 backlog_of(const Matview& view, const Consumer& consumer) {
@@ -187,6 +179,7 @@ using namespace rowmatch::views;
 
 ROWMATCH_FUNCTION(rowmatch_matviews) {
     InitMaterializedSRF(fcinfo, 0);
+    KnownView::sweep();
     for (const Matview* view : each<Matview>(all_matviews()))
         return_row(fcinfo,
                    {value_of(Int32GetDatum(view->id)), value_of(ObjectIdGetDatum(view->table))});
@@ -195,30 +188,33 @@ ROWMATCH_FUNCTION(rowmatch_matviews) {
 
 ROWMATCH_FUNCTION(rowmatch_state) {
     InitMaterializedSRF(fcinfo, 0);
-    report_on(fcinfo, is_anyones, [&](const Matview& view) { return_state(fcinfo, view); });
+    report_on(fcinfo, is_anyones,
+              [&](const Matview&, KnownView& known) { return_state(fcinfo, &known); });
     return 0;
 }
 
 ROWMATCH_FUNCTION(rowmatch_options) {
     InitMaterializedSRF(fcinfo, 0);
-    report_on(fcinfo, is_anyones, [&](const Matview& view) { return_options(fcinfo, view); });
+    report_on(fcinfo, is_anyones,
+              [&](const Matview& view, KnownView&) { return_options(fcinfo, view); });
     return 0;
 }
 
 ROWMATCH_FUNCTION(rowmatch_backlog) {
     InitMaterializedSRF(fcinfo, 0);
-    report_on(fcinfo, is_watched, [&](const Matview& view) { return_backlog(fcinfo, view); });
+    report_on(fcinfo, is_watched,
+              [&](const Matview&, KnownView& known) { return_backlog(fcinfo, known); });
     return 0;
 }
 
 ROWMATCH_FUNCTION(rowmatch_query_of) {
     return value_about(fcinfo, is_anyones,
-                       [](const Matview& view) { return text_value(runnable_text(view)); });
+                       [](KnownView& known) { return text_value(known.text()); });
 }
 
 ROWMATCH_FUNCTION(rowmatch_state_bytes) {
     return value_about(fcinfo, is_watched,
-                       [](const Matview& view) { return int8_value(size_of_state(view)); });
+                       [](KnownView& known) { return int8_value(known.state_bytes()); });
 }
 
 // The policies on the side tables of 0.1.0 call this.
@@ -228,25 +224,23 @@ ROWMATCH_FUNCTION(rowmatch_owns) {
 }
 
 ROWMATCH_FUNCTION(rowmatch_input_kind) {
-    return value_about(fcinfo, is_anyones, [](const Matview& view) {
-        return text_value(
-            name_of(input_kind(stored_definition(view), find_side_relation(view, "definition"))));
-    });
+    return value_about(fcinfo, is_anyones,
+                       [](KnownView& known) { return text_value(name_of(known.input_kind())); });
 }
 
 ROWMATCH_FUNCTION(rowmatch_is_stale) {
-    return value_about(fcinfo, is_watched, [](const Matview& view) {
-        const std::optional<bool> stale = is_stale(view);
+    return value_about(fcinfo, is_watched, [](KnownView& known) {
+        const std::optional<bool> stale = with_views_beneath(known, is_stale_itself(known));
         return stale ? bool_value(*stale) : Value{};
     });
 }
 
 ROWMATCH_FUNCTION(rowmatch_clock) {
     InitMaterializedSRF(fcinfo, 0);
-    report_on(fcinfo, is_watched, [&](const Matview& view) {
+    report_on(fcinfo, is_watched, [&](const Matview& view, KnownView& known) {
         if (view.options().kind != Kind::final)
             return;
-        const ViewQuery& view_query = query_of(view);
+        const ViewQuery& view_query = known.keys();
         const WatermarkState* stored = WatermarkState::read(view, view_query);
         const WatermarkState state = stored != nullptr ? *stored : WatermarkState{};
         return_row(fcinfo,
@@ -260,11 +254,11 @@ ROWMATCH_FUNCTION(rowmatch_clock) {
 
 ROWMATCH_FUNCTION(rowmatch_failures) {
     InitMaterializedSRF(fcinfo, 0);
-    report_on(fcinfo, is_owned_or_monitored, [&](const Matview& view) {
+    report_on(fcinfo, is_owned_or_monitored, [&](const Matview& view, KnownView& known) {
         if (!kind_of(view).captures_changes())
             return;
         const int64 generation = read_state(view).generation;
-        SideRelation failures(view, failures_table(query_of(view)), AccessShareLock);
+        SideRelation failures(view, failures_table(known.keys()), AccessShareLock);
         failures.for_each([&](TupleTableSlot* row) {
             const auto field = [&](const char* name) {
                 return column_of(row, failures.column(name));
@@ -281,7 +275,7 @@ ROWMATCH_FUNCTION(rowmatch_failures) {
 
 ROWMATCH_FUNCTION(rowmatch_load_progress) {
     InitMaterializedSRF(fcinfo, 0);
-    report_on(fcinfo, is_owned_or_monitored, [&](const Matview& view) {
+    report_on(fcinfo, is_owned_or_monitored, [&](const Matview& view, KnownView&) {
         const ViewState state = read_state(view);
         if (!state.rebuilding)
             return;
@@ -295,7 +289,7 @@ ROWMATCH_FUNCTION(rowmatch_load_progress) {
 
 ROWMATCH_FUNCTION(rowmatch_consumers) {
     InitMaterializedSRF(fcinfo, 0);
-    report_on(fcinfo, is_watched, [&](const Matview& view) {
+    report_on(fcinfo, is_watched, [&](const Matview& view, KnownView&) {
         for (const Consumer* consumer : each<Consumer>(read_consumers(view)))
             return_row(fcinfo,
                        {text_value(consumer->name), text_value(name_of(consumer->kind)),

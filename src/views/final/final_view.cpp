@@ -200,6 +200,10 @@ class FinalView final : public ViewKind {
         return stale;
     }
 
+    bool can_age(const Matview& view, const ViewQuery& view_query) const override {
+        return can_move_without_rows(view, view_query);
+    }
+
     TimestampTz next_deadline(const RefreshContext& refresh) const override {
         TimestampTz deadline = DT_NOEND;
         if (can_move_without_rows(refresh.view, refresh.view_query))

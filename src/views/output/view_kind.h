@@ -56,6 +56,9 @@ class ViewKind {
     virtual std::optional<bool> is_stale(const Matview& view, const ViewQuery& view_query,
                                          const ViewState& state) const = 0;
 
+    // Whether it can become stale with no change to its log or to the catalogs.
+    virtual bool can_age(const Matview&, const ViewQuery&) const { return false; }
+
     // After a refresh: when the clock alone next gives it work to do.
     virtual TimestampTz next_deadline(const RefreshContext&) const { return DT_NOEND; }
 
