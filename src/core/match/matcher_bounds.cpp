@@ -126,8 +126,8 @@ bool Matcher::give_up(const Frame& frame) {
                                                     : frame.state))
         return false;
     shortcuts_.choices_given_up++;
+    match_.truncate(is_run ? frame.choice : frame.state.row);
     if (!is_run) {
-        match_.truncate(frame.state.row);
         memo_.record(frame.state, frame.state.row, frame.dependence);
     } else if (current.max == unbounded) {
         // These count towards switching the memo's table on, as if each exit had been tried.

@@ -271,6 +271,9 @@ bool Matcher::take_greedy(Frame& frame, SearchState& state, bool first) {
         if (limit < entry.row)
             return false;
         match_.extend_to(frame.choice, run.label);
+    } else {
+        // The search and the memo must not see the rows of the way that failed.
+        match_.truncate(frame.choice);
     }
 
     for (bool tried = !first;; tried = true) {

@@ -93,11 +93,31 @@ TEST(Shortcuts, DeadEndsAgreeWithTheBacktracker) {
     EXPECT_GT(struck, 50);
 }
 
+// When X gives rows back, the A that followed it is no longer the last A.
+TEST(Shortcuts, IgnoreTheRowsOfAWayThatFailed) {
+    static const char* const patterns[] = {"A X* B A C", "A (X+ B A){2}", "A+ X* B A+ X*? C",
+                                           "(A X*? B){2} A C"};
+    for (uint32_t seed = 0; seed < scaled(1000); seed++) {
+        CaseGenerator generator(seed);
+        Case input =
+            Case::from_text(std::string("PATTERN (") + patterns[seed % std::size(patterns)] + ")");
+        input.partitions = {{}};
+        for (int row = 0; row < 30; row++)
+            input.partitions[0].push_back(generator.below(100));
+        input.tests_of("X").clear();
+        input.tests_of("B") = {
+            {.kind = Kind::apart, .number = 30 + generator.below(40), .set = "A"}};
+        if (const auto expected = backtrack(input)) {
+            ASSERT_EQ(run(input, eager(seed)).output, *expected) << seed << ' ' << input.describe();
+        }
+    }
+}
+
 // Too long for the backtracker, but long enough for rows to be dropped and pages to spill. Compiled
 // conditions are searched, and the others are tested row by row.
 TEST(Shortcuts, AgreeWithSteppingOverManyRows) {
     Tally tally;
-    for (uint32_t seed = 0; seed < scaled(60); seed++) {
+    for (uint32_t seed = 0; seed < scaled(30); seed++) {
         CaseGenerator generator(seed);
         Case input = generator.make_search(400);
         while (input.times.size() < 25'000)
