@@ -105,8 +105,9 @@ void Refresh::match_settled(RowBuffer& matches) {
 bool take_in_and_match(RefreshContext& refresh, WatermarkState& state,
                        const WatermarkRequest& request, RowBuffer& matches) {
     const Matview& view = refresh.view;
-    const bool has_work = !refresh.state.populated || !request.position.null || request.changes != nullptr ||
-                          state.is_from_format_1 || has_logged_changes(view, refresh.view_query) ||
+    const bool has_work = !refresh.state.populated || !request.position.null ||
+                          request.changes != nullptr || state.is_from_format_1 ||
+                          has_logged_changes(view, refresh.view_query) ||
                           has_failures_to_skip(refresh);
     if (!has_work && !can_move_without_rows(view, refresh.view_query))
         return false;
