@@ -97,9 +97,26 @@ SELECT v, inserted FROM unnest('{filtered, named, united, joined, all_rows, aler
 DROP TABLE named, united, joined, all_rows;
 ALTER TABLE t DROP x;
 ALTER TABLE t ALTER x TYPE bigint;
+
+-- The primary key only breaks ties, so it can be widened, though rows wait in final views.
+CREATE TABLE other (LIKE t INCLUDING ALL);
+SELECT rowmatch.declare_stream('other', 'append_only');
+SELECT rowmatch.create_matview('both_tables', $$SELECT * FROM (TABLE t UNION ALL TABLE other)
+  MATCH_RECOGNIZE (PARTITION BY k ORDER BY ts MEASURES array_agg(x) AS xs PATTERN (a b c)
+  DEFINE a AS x = 7)$$, emit => 'final');
+SELECT rowmatch.create_matview('by_id', $$SELECT * FROM t MATCH_RECOGNIZE (
+  ORDER BY ts MEASURES a.id AS id PATTERN (a))$$, emit => 'final');
 ALTER TABLE t ALTER id TYPE bigint;
-DROP TABLE alerts;
+DROP TABLE by_id;
+ALTER TABLE t ALTER id TYPE text;
+BEGIN;
+INSERT INTO t VALUES (-1, 1, 8, 8);
 ALTER TABLE t ALTER id TYPE bigint;
+INSERT INTO t VALUES (-5000000000, 1, 8, 80), (5000000000, 1, 9, 9);
+COMMIT;
+SELECT v, inserted FROM unnest('{alerts, both_tables}'::regclass[]) v, rowmatch.refresh(v);
+SELECT max(n), (SELECT xs FROM both_tables) FROM alerts;
+ALTER TABLE t DROP id;
 SELECT count(*) FROM rowmatch.refresh('filtered'), rowmatch.verify('filtered');
 
 -- What DISTINCT, UNION or a whole row needs is in use.

@@ -132,5 +132,17 @@ TEST_F(Everything, AtOnce) {
     }
 }
 
+TEST_F(Everything, WorkersRestThoughAViewDiffersAtEachRefresh) {
+    const Database database;
+    Session db = database.connect();
+    db.run(R"(CREATE EXTENSION rowmatch; CREATE TABLE t (ts int PRIMARY KEY);
+        SELECT rowmatch.create_matview(name, format('SELECT * FROM %s MATCH_RECOGNIZE (
+            ORDER BY ts MEASURES ''now''::text::timestamptz AS ts PATTERN (a))', source),
+            background => true) FROM (VALUES ('a', 't'), ('b', 'a')) v (name, source))");
+    db.run("INSERT INTO t VALUES (1)");
+    wait_until(db, "SELECT count(*) = 1 FROM b");
+    wait_until(db, "SELECT max(last_refresh) < now() - interval '0.2 s' FROM rowmatch.matviews");
+}
+
 }  // namespace
 }  // namespace rowmatch::test

@@ -27,15 +27,21 @@ uint64 stored_version(const Leaf& leaf, TransactionId writer) {
     return hash_combine64(leaf.version, hash_uint32_extended(writer, 0));
 }
 
-// Its place in the list, or -1.
-int find_leaf(const Sources& sources, int32 branch, Oid table) {
+bool has_version(SideRelation& record, TupleTableSlot* row, const Leaf& leaf) {
+    return stored_version(leaf, record.writer_of(row)) ==
+           static_cast<uint64>(int8_in(row, version_column));
+}
+
+// The place in the list of the leaf that a row of the record is about, or -1.
+int find_leaf(const Sources& sources, TupleTableSlot* row) {
     const auto identity = [](const ListCell& cell) {
         const auto* leaf = static_cast<Leaf*>(cell.ptr_value);
         return std::pair{leaf->branch, leaf->table};
     };
     const ListCell* begin = sources.leaves->elements;
     const ListCell* end = begin + sources.leaves->length;
-    const std::pair wanted{branch, table};
+    const std::pair wanted{DatumGetInt32(column_of(row, branch_column).datum),
+                           DatumGetObjectId(column_of(row, table_column).datum)};
     const ListCell* found = std::ranges::lower_bound(begin, end, wanted, {}, identity);
     return found != end && identity(*found) == wanted ? static_cast<int>(found - begin) : -1;
 }
@@ -59,13 +65,10 @@ bool compare_sources(const Matview& view, const Sources& sources, int64 generati
     record.for_each([&](TupleTableSlot* row) {
         if (generation_of(row) != generation)
             return;
-        const int found = find_leaf(sources, DatumGetInt32(column_of(row, branch_column).datum),
-                                    DatumGetObjectId(column_of(row, table_column).datum));
+        const int found = find_leaf(sources, row);
         const auto* leaf =
             found < 0 ? nullptr : static_cast<Leaf*>(list_nth(sources.leaves, found));
-        if (leaf != nullptr && leaf->version != 0 &&
-            stored_version(*leaf, record.writer_of(row)) ==
-                static_cast<uint64>(int8_in(row, version_column))) {
+        if (leaf != nullptr && leaf->version != 0 && has_version(record, row, *leaf)) {
             unchanged = bms_add_member(unchanged, found);
             return;
         }
@@ -91,6 +94,23 @@ bool compare_sources(const Matview& view, const Sources& sources, int64 generati
             invalidations.add_all_keys(*leaf->bounds);
     }
     return is_old;
+}
+
+bool is_as_recorded(const Matview& view, const Sources& sources, int64 generation) {
+    int recorded = 0;
+    int unchanged = 0;
+    SideRelation record(view, sources_table(*sources.view_query), AccessShareLock);
+    record.for_each([&](TupleTableSlot* row) {
+        if (generation_of(row) != generation)
+            return;
+        recorded++;
+        const int found = find_leaf(sources, row);
+        if (found >= 0 &&
+            has_version(record, row, *static_cast<Leaf*>(list_nth(sources.leaves, found))))
+            unchanged++;
+    });
+    record.close();
+    return unchanged == recorded && unchanged == list_length(sources.leaves);
 }
 
 void record_sources(const Matview& view, const Sources& sources, int64 generation) {

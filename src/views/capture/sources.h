@@ -58,6 +58,9 @@ SideTable sources_table(const ViewQuery& view_query);
 // it can be with nothing to add.
 bool compare_sources(const Matview& view, const Sources& sources, int64 generation,
                      Invalidations& invalidations);
+
+// Whether every version is as in that record, be it 0.
+bool is_as_recorded(const Matview& view, const Sources& sources, int64 generation);
 void record_sources(const Matview& view, const Sources& sources, int64 generation);
 
 // Whether the active snapshot sees that some of the view's matches may be frozen.

@@ -1,5 +1,6 @@
 // The functions of the event triggers.
 #include "views/catalog/extension.h"
+#include "views/lifecycle/column_changes.h"
 #include "views/lifecycle/ddl.h"
 #include "views/lifecycle/migrate.h"
 #include "views/wakeup/wakeup.h"
@@ -35,6 +36,7 @@ ROWMATCH_FUNCTION(rowmatch_before_table_command) {
 }
 
 ROWMATCH_FUNCTION(rowmatch_after_alter) {
+    follow_column_changes(statement_of(fcinfo));
     after_alter_table(statement_of(fcinfo));
     PG_RETURN_VOID();
 }

@@ -13,4 +13,8 @@ namespace rowmatch::views {
 // server would refuse the latter too, but could name only the view's definition.
 void check_column_change(const RangeVar* target, const AlterTableCmd& command);
 
+// After it has run. A final view that only breaks ties by an integer column follows it to another
+// integer type.
+void follow_column_changes(Node* statement);
+
 }  // namespace rowmatch::views

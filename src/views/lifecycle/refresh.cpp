@@ -87,6 +87,13 @@ bool awaits_data(const RefreshContext& refresh) {
     return !refresh.state.is_stored && !has_logged_changes(refresh.view, refresh.view_query);
 }
 
+// A view whose result differs at each refresh would wake the workers again with each.
+bool would_only_repeat(const RefreshContext& refresh) {
+    return refresh.sources.why_unrepeatable != nullptr && !refresh.kind.outlives_sources() &&
+           !has_logged_changes(refresh.view, refresh.view_query) &&
+           is_as_recorded(refresh.view, refresh.sources, refresh.state.generation);
+}
+
 RefreshTotals refresh_one(Oid table, Refresher refresher) {
     const Matview& view = matview_to_change(table, command);
     if (read_state(view).rebuilding) {
@@ -101,7 +108,7 @@ RefreshTotals refresh_one(Oid table, Refresher refresher) {
     if (refresher == Refresher::user || read_state(view).is_stored)
         follow_plain_views(view);
     return with_refresh_context(view, Purpose::write, [&](RefreshContext& refresh) {
-        if (refresher == Refresher::worker && awaits_data(refresh))
+        if (refresher == Refresher::worker && (awaits_data(refresh) || would_only_repeat(refresh)))
             return;
         if (refresh.kind.refresh(refresh) || !refresh.state.populated ||
             refresh.state.error_code != nullptr)
