@@ -81,8 +81,16 @@ class Faults : public DatabaseTest {
         create_view(db, "incremental", v_shape("t"));
         create_view(db, "recomputed", v_shape("t") + " LIMIT 1000000");
         create_view(db, "alerts", v_shape("events"), ", emit => 'final'");
+        for (const std::string& view : sharers) {
+            create_view(db, view, v_shape("t"));
+            if (view != sharers.back())
+                upkeep.push_back("SELECT rowmatch.refresh('" + view + "')");
+        }
         db.run("SELECT rowmatch.subscribe('incremental', 'replay', 'retract')");
     }
+
+    // These share the log of "incremental". The last is refreshed only between faults.
+    const std::vector<std::string> sharers = {"sharer_1", "sharer_2", "sharer_3", "laggard"};
 
     // Those that a worker refreshes, each with its source.
     std::vector<std::pair<std::string, std::string>> background_views;
@@ -188,6 +196,10 @@ class Faults : public DatabaseTest {
         compare(session, columns + "incremental", "TABLE of_t");
         compare(session, columns + "recomputed", "TABLE of_t");
         compare(session, columns + "alerts", "TABLE of_events");
+        for (const std::string& view : sharers) {
+            session.run("SELECT rowmatch.refresh('" + view + "')");
+            compare(session, columns + view, "TABLE of_t");
+        }
         session.run(replay);
         compare(session, columns + "replayed WHERE added",
                 "TABLE of_t UNION ALL " + columns + "replayed WHERE NOT added");
@@ -327,8 +339,11 @@ TEST_F(Faults, AllocationFailure) {
 class BackgroundFaults : public Preloaded<Faults> {
   protected:
     BackgroundFaults() {
-        background_views = {{"follower", "t"}, {"live_alerts", "events"}};
-        create_view(db, "follower", v_shape("t"), ", background => true");
+        background_views = {{"live_alerts", "events"}};
+        for (int i = 0; i < 4; i++) {
+            background_views.emplace_back("follower_" + to_string(i), "t");
+            create_view(db, background_views.back().first, v_shape("t"), ", background => true");
+        }
         create_view(db, "live_alerts", v_shape("events"), ", emit => 'final', background => true");
     }
 

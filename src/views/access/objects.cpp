@@ -164,6 +164,10 @@ List* triggers_on(Oid table) {
     return add_triggers(NIL, TriggerRelidNameIndexId, {Anum_pg_trigger_tgrelid, table});
 }
 
+List* triggers_with_oid(Oid oid) {
+    return OidIsValid(oid) ? add_triggers(NIL, TriggerOidIndexId, {Anum_pg_trigger_oid, oid}) : NIL;
+}
+
 List* triggers_calling(Oid function) {
     List* triggers = NIL;
     for (const auto* dependent :

@@ -84,6 +84,7 @@ struct StoredTrigger {
 
 List* triggers_on(Oid table);
 List* triggers_calling(Oid function);
+List* triggers_with_oid(Oid oid);  // one or none
 
 // Makes a trigger that fires for replication too. It replaces any of that name.
 Oid create_trigger(Oid table, const char* name, Oid function, List* arguments, int16 type);

@@ -3,14 +3,13 @@
 // entries is kept, to be written again if that savepoint is rolled back.
 //
 // The first changes of a transaction are kept apart, so that correcting two distant rows does not
-// name everything between them. Later ones are joined into one range for each partition.
+// name everything between them. Later ones are joined into one range for each partition. All the
+// buffers together hold about work_mem, however many logs there are.
 #include "views/capture/buffer.h"
 
 #include <algorithm>
 
 extern "C" {
-#include "access/relation.h"
-#include "catalog/pg_am.h"
 #include "common/hashfn.h"
 #include "utils/hsearch.h"
 }
@@ -36,6 +35,9 @@ struct Group {
 
 // In TopTransactionContext.
 List* buffers = NIL;
+
+int last_used = 0;  // its place in that list
+Size bytes_since_flush = 0;
 
 int group_width(const LogTarget& target) {
     return list_length(target.layout.sources) - (target.layout.range != nullptr);
@@ -115,53 +117,30 @@ bool join_entry(Buffer& buffer, const Value* values) {
     return true;
 }
 
+bool is_same_log(const LogTarget& a, const LogTarget& b) {
+    return OidIsValid(a.log) ? a.log == b.log && a.layout.branch == b.layout.branch &&
+                                   (a.columns == nullptr) == (b.columns == nullptr)
+                             : &a == &b;
+}
+
+// The triggers fire in the same order for each row, so the search seldom takes more than a step.
 Buffer& buffer_for(const LogTarget& target) {
-    for (Buffer* buffer : each<Buffer>(buffers)) {
-        if (buffer->written_level == 0 && buffer->target->log == target.log &&
-            buffer->target->layout.branch == target.layout.branch)
+    for (int i = 0; i < list_length(buffers); i++) {
+        const int place = (last_used + i) % list_length(buffers);
+        auto* buffer = static_cast<Buffer*>(list_nth(buffers, place));
+        if (buffer->written_level == 0 && is_same_log(*buffer->target, target)) {
+            last_used = place;
             return *buffer;
+        }
     }
-    MemoryContext context =
-        AllocSetContextCreate(TopTransactionContext, "rowmatch changes", ALLOCSET_DEFAULT_SIZES);
+    MemoryContext context = AllocSetContextCreate(TopTransactionContext, "rowmatch changes",
+                                                  ALLOCSET_START_SMALL_SIZES);
     Buffer* buffer = nullptr;
     in_context(context, [&] {
         buffer = make<Buffer>(Buffer{&target, context, GetCurrentTransactionNestLevel()});
     });
     in_context(TopTransactionContext, [&] { buffers = lappend(buffers, buffer); });
     return *buffer;
-}
-
-// The log may have been altered since the target was prepared.
-bool fits(const LogTarget& target, TupleDesc log) {
-    const auto has = [&](const LogColumn& column) {
-        return column.number <= log->natts &&
-               TupleDescAttr(log, column.number - 1)->atttypid == column.type;
-    };
-    return target.columns != nullptr && (target.time.number == 0 || has(target.time)) &&
-           std::all_of(target.columns, target.columns + 1 + target.layout.width(), has);
-}
-
-// Runs none of the triggers, checks or index expressions that the log's owner may have added.
-void append_to_log(const LogTarget& target, const List* entries) {
-    Relation log = try_relation_open(target.log, RowExclusiveLock);
-    if (log == nullptr)  // this transaction has dropped the view
-        return;
-    if (log->rd_rel->relam == HEAP_TABLE_AM_OID) {
-        TupleTableSlot* row = MakeSingleTupleTableSlot(RelationGetDescr(log), &TTSOpsVirtual);
-        const bool has_columns = fits(target, RelationGetDescr(log));
-        for (const Value* entry : each<Value>(entries)) {
-            blank(row);
-            for (int i = 0; has_columns && i <= target.layout.width(); i++)
-                set_column(row, target.columns[i].number - 1,
-                           i == 0 ? value_of(Int32GetDatum(target.layout.branch)) : entry[i - 1]);
-            if (has_columns && target.time.number != 0)
-                set_column(row, target.time.number - 1,
-                           int8_value(GetCurrentStatementStartTimestamp()));
-            simple_table_tuple_insert(log, row);
-        }
-        ExecDropSingleTupleTableSlot(row);
-    }
-    relation_close(log, NoLock);
 }
 
 void write(Buffer& buffer) {
@@ -189,6 +168,7 @@ void free_written_buffers() {
 void at_transaction_event(XactEvent event, void*) {
     if (event != XACT_EVENT_PRE_COMMIT && event != XACT_EVENT_PRE_PREPARE) {
         buffers = NIL;
+        bytes_since_flush = 0;
     } else if (buffers != NIL) {
         PushActiveSnapshot(GetTransactionSnapshot());
         flush_changes();
@@ -217,15 +197,15 @@ void at_subtransaction_event(SubXactEvent event, SubTransactionId, SubTransactio
 
 void note_change(const LogTarget& target, const Value* values) {
     Buffer& buffer = buffer_for(target);
+    const Size before = MemoryContextMemAllocated(buffer.context, true);
     if (list_length(buffer.entries) < changes_kept_apart)
         add_entry(buffer, values);
     else if (!join_entry(buffer, values))
         return;
 
-    if (MemoryContextMemAllocated(buffer.context, true) > work_mem * Size{1024}) {
-        write(buffer);
-        free_written_buffers();
-    }
+    bytes_since_flush += std::max(MemoryContextMemAllocated(buffer.context, true), before) - before;
+    if (bytes_since_flush > work_mem * Size{1024})
+        flush_changes();
 }
 
 void copy_to_log(const LogTarget& target, const Value* values) {
@@ -234,11 +214,8 @@ void copy_to_log(const LogTarget& target, const Value* values) {
     list_free(entries);
 }
 
-void note_unknown_change(Oid log) {
-    copy_to_log({log}, nullptr);
-}
-
 void flush_changes() {
+    bytes_since_flush = 0;
     for (Buffer* buffer : each<Buffer>(buffers)) {
         if (buffer->written_level == 0)
             write(*buffer);

@@ -2,30 +2,12 @@
 // refresh, a commit or a PREPARE.
 #pragma once
 
-#include "views/capture/change_log.h"
+#include "views/capture/append.h"
 
 namespace rowmatch::views {
 
-struct LogColumn {
-    AttrNumber number;
-    Oid type;
-};
-
-// Must last until the transaction ends.
-struct LogTarget {
-    Oid log = InvalidOid;
-    BranchLayout layout{};
-    LogColumn* columns = nullptr;  // the branch's number, then the layout's; null if it has none
-    LogColumn time{};              // its number is 0 if the log has no such column
-    int16* lengths = nullptr;      // of each source
-    bool* by_value = nullptr;
-};
-
 // `values` has one for each source.
 void note_change(const LogTarget& target, const Value* values);
-
-// Goes straight to the log.
-void note_unknown_change(Oid log);
 
 void flush_changes();
 

@@ -3,8 +3,11 @@
 // does nothing on one that is not the branch's.
 #include "views/capture/capture.h"
 
+#include <algorithm>
+
 #include "views/access/attempt.h"
 #include "views/capture/buffer.h"
+#include "views/capture/sharing.h"
 #include "views/catalog/extension.h"
 #include "views/wakeup/wakeup.h"
 
@@ -93,8 +96,9 @@ void set_sources(Capture& capture, Relation table) {
     }
 }
 
-// Null if the table is not the branch's. Raises if its rows cannot be logged.
-Capture* prepare_capture(const Matview& view, Relation table, int number) {
+// Null if the table is not the branch's. Raises if its rows cannot be logged. `key` is that of the
+// shared log, or null for the view's own.
+Capture* prepare_capture(const Matview& view, Relation table, int number, const char* key) {
     const ViewQuery& view_query = query_of(view);
     if (view_query.obstacle != nullptr || number < 0 || number >= list_length(view_query.sources) ||
         !belongs_to(table, view_query.branch(number)))
@@ -104,9 +108,12 @@ Capture* prepare_capture(const Matview& view, Relation table, int number) {
         ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
                 errmsg_internal("the view's owner may not see the table's rows"));
 
-    const SideTable description = log_table(view, view_query);
-    SideRelation log(view, description, AccessShareLock);
-    const BranchLayout layout = branch_layout(view, view_query, number);
+    BranchLayout layout = branch_layout(view, view_query, number);
+    if (key != nullptr)
+        layout.first_column = SharedLog::first_value_column;
+    SideRelation& log =
+        key != nullptr ? *SharedLog(view, key, &layout).open(AccessShareLock)
+                       : *make<SideRelation>(view, log_table(view, view_query), AccessShareLock);
     Capture* capture = nullptr;
     in_context(cache_context, [&] {
         capture = make<Capture>(Capture{{RelationGetRelid(log.relation()), layout}, source});
@@ -120,12 +127,41 @@ Capture* prepare_capture(const Matview& view, Relation table, int number) {
     }
     if (!view.is_format_1)
         capture->target.time = {log.stored_number(log.column("logged_at")), TIMESTAMPTZOID};
+    if (key != nullptr)
+        capture->target.command = {log.stored_number(SharedLog::command_column), INT8OID};
     log.close();
     return capture;
 }
 
+// Any of the log's readers can say what it holds. Failing that, they are told only that something
+// has changed.
+Capture* find_shared_capture(Relation table, const char* key) {
+    constexpr int most_tries = 8;
+    const List* readers = readers_of_log(RelationGetRelid(table), key);
+    Capture* capture = nullptr;
+    for (int i = 0; i < std::min(list_length(readers), most_tries) && capture == nullptr; i++) {
+        const auto* reader = static_cast<LogReader*>(list_nth(readers, i));
+        const Matview* view = find_matview_by_id(reader->view);
+        attempt([&] {
+            if (view != nullptr && shares_logs(*view))
+                capture = prepare_capture(*view, table, reader->branch, key);
+        });
+    }
+    if (readers == NIL)
+        return nullptr;
+    in_context(cache_context, [&] {
+        if (capture == nullptr)
+            capture = make<Capture>();
+        capture->target.key = pstrdup(key);
+    });
+    capture->target.table = static_cast<LogReader*>(linitial(readers))->trigger->table;
+    return capture;
+}
+
 Capture* find_capture(Relation table, const Trigger& trigger) {
-    if (trigger.tgnargs != 2)
+    if (trigger.tgnargs == 1 && TRIGGER_FOR_ROW(trigger.tgtype))
+        return find_shared_capture(table, trigger.tgargs[0]);
+    if (trigger.tgnargs < 2)
         return nullptr;
     const Matview* view = find_matview_by_id(pg_strtoint32(trigger.tgargs[0]));
     const int number = pg_strtoint32(trigger.tgargs[1]);
@@ -135,7 +171,7 @@ Capture* find_capture(Relation table, const Trigger& trigger) {
 
     // Failing that, it logs only that something has changed.
     Capture* capture = nullptr;
-    if (attempt([&] { capture = prepare_capture(*view, table, number); }) != nullptr)
+    if (attempt([&] { capture = prepare_capture(*view, table, number, nullptr); }) != nullptr)
         in_context(cache_context, [&] { capture = make<Capture>(Capture{{log}}); });
     return capture;
 }

@@ -6,6 +6,7 @@
 #include "views/access/role.h"
 #include "views/access/trees.h"
 #include "views/capture/buffer.h"
+#include "views/capture/sharing.h"
 #include "views/query/event_layout.h"
 
 extern "C" {
@@ -16,6 +17,9 @@ extern "C" {
 
 namespace rowmatch::views {
 namespace {
+
+// Trimming reads the place of every view that shares the log.
+constexpr int64 rows_between_trimmings = 1024;
 
 BranchLayout key_layout(const ViewQuery& view_query, int number) {
     BranchLayout layout;
@@ -65,47 +69,124 @@ bool may_compute_keys(const Branch& branch, List* keys) {
 }
 
 // The partition's keys and the Range, from a row of the log. NIL if they may not be computed.
-List* prepare_decoder(const ViewQuery& view_query, int number, EState* state) {
-    const Branch& branch = view_query.branch(number);
+List* prepare_decoder(const ViewQuery& view_query, BranchLayout layout, EState* state) {
+    const Branch& branch = view_query.branch(layout.branch);
     List* keys = lappend(list_copy(branch.partition_keys), branch.clause_position());
     if (!may_compute_keys(branch, keys))
         return NIL;
-    BranchLayout layout = key_layout(view_query, number);
     keys = castNode(List, read_from_log(as_node(keys), &layout));
     layout.first_column += layout.range != nullptr;
     return ExecPrepareExprList(lappend(keys, read_from_log(branch.clause_position(), &layout)),
                                state);
 }
 
-void decode(const Matview& view, const ViewQuery& view_query, Invalidations& invalidations) {
-    EState* state = CreateExecutorState();
-    ExprContext* context = GetPerTupleExprContext(state);
-    auto** decoders = make_array<List*>(list_length(view_query.sources));
+// Turns the rows of a view's logs into invalidations.
+class Decoder {
+  public:
+    Decoder(const Matview& view, const ViewQuery& view_query, Invalidations& invalidations)
+        : view_(view), view_query_(view_query), invalidations_(invalidations) {}
+    void close() { FreeExecutorState(state_); }
 
-    SideRelation log(view, log_table(view, view_query));
+    void read_own_log();
+
+    // Returns how many rows there were.
+    int64 read_shared_log(int branch, const LogPlace& place);
+
+  private:
+    bool add(TupleTableSlot* row, int branch, const List* keys);
+
+    const Matview& view_;
+    const ViewQuery& view_query_;
+    Invalidations& invalidations_;
+    EState* state_ = CreateExecutorState();
+};
+
+// `keys` are from prepare_decoder. Returns whether further rows can matter.
+bool Decoder::add(TupleTableSlot* row, int branch, const List* keys) {
+    if (keys == NIL) {
+        invalidations_.add_everything();
+        return false;
+    }
+    ExprContext* context = GetPerTupleExprContext(state_);
+    context->ecxt_scantuple = row;
+    const int count = list_length(keys);
+    auto* values = static_cast<Value*>(
+        MemoryContextAlloc(context->ecxt_per_tuple_memory, count * sizeof(Value)));
+    Value* value = values;
+    for (ExprState* key : each<ExprState>(keys)) {
+        value->datum = ExecEvalExprSwitchContext(key, context, &value->null);
+        value++;
+    }
+    invalidations_.add_change(branch, values, {values[count - 2], values[count - 1]});
+    ResetExprContext(context);
+    return !invalidations_.covers_everything();
+}
+
+void Decoder::read_own_log() {
+    auto** keys = make_array<List*>(list_length(view_query_.sources));
+    SideRelation log(view_, log_table(view_, view_query_));
     log.scan([&](TupleTableSlot* row) {
-        const int branch = branch_of(row, view_query);
-        if (branch >= 0 && decoders[branch] == NIL)
-            decoders[branch] = prepare_decoder(view_query, branch, state);
-        if (branch < 0 || decoders[branch] == NIL) {
-            invalidations.add_everything();
-            return false;
-        }
-        context->ecxt_scantuple = row;
-        const int keys = list_length(decoders[branch]) - 2;
-        auto* values = static_cast<Value*>(
-            MemoryContextAlloc(context->ecxt_per_tuple_memory, (keys + 2) * sizeof(Value)));
-        Value* value = values;
-        for (ExprState* key : each<ExprState>(decoders[branch])) {
-            value->datum = ExecEvalExprSwitchContext(key, context, &value->null);
-            value++;
-        }
-        invalidations.add_change(branch, values, {values[keys], values[keys + 1]});
-        ResetExprContext(context);
-        return true;
+        const int branch = branch_of(row, view_query_);
+        if (branch >= 0 && keys[branch] == NIL)
+            keys[branch] = prepare_decoder(view_query_, key_layout(view_query_, branch), state_);
+        return add(row, branch, branch >= 0 ? keys[branch] : NIL);
     });
     log.close();
-    FreeExecutorState(state);
+}
+
+int64 Decoder::read_shared_log(int branch, const LogPlace& place) {
+    const LogReader* reader = find_reader(view_.id, view_query_.branch(branch).table, branch);
+    if (reader == nullptr)
+        return 0;
+    BranchLayout layout = key_layout(view_query_, branch);
+    layout.first_column = SharedLog::first_value_column;
+    int64 rows = 0;
+    const List* keys = NIL;
+    SharedLog(view_, reader->key, &layout).scan(place.unapplied(), [&](TupleTableSlot* row) {
+        if (rows++ == 0)
+            keys = prepare_decoder(view_query_, layout, state_);
+        return add(row, branch, keys);
+    });
+    return rows;
+}
+
+// Those that are intact, one for each branch that reads any.
+List* memberships_of(const Matview& view, const ViewQuery& view_query) {
+    List* memberships = NIL;
+    for (int branch = 0; branch < list_length(view_query.sources); branch++) {
+        if (Membership* membership = find_membership(view, view_query, branch))
+            memberships = lappend(memberships, membership);
+    }
+    return memberships;
+}
+
+// It counts up to `most`, and past that takes the whole log to be waiting.
+void add_shared_backlog(const Matview& view, const ViewQuery& view_query, int64 most,
+                        Backlog& backlog) {
+    for (const Membership* membership : each<Membership>(memberships_of(view, view_query))) {
+        const SharedLog& log = membership->log;
+        int64 rows = has_unflushed_changes(log.relation());
+        log.scan(LogPlace::read(view).unapplied(), [&](TupleTableSlot* row) {
+            backlog.since = std::min(backlog.since, int8_in(row, SharedLog::time_column));
+            return ++rows < most;
+        });
+        backlog.changes += rows < most || most == 1 ? rows : std::max(rows, log.estimate_rows());
+    }
+}
+
+// After the view has applied so many rows of its shared logs, which are all that it can see.
+void move_place(const Matview& view, const ViewQuery& view_query, int64 rows) {
+    const bool trims = rows >= rows_between_trimmings;
+    LogPlace::advance(view, trims ? 0 : rows);
+    for (const auto* membership : each<Membership>(trims ? memberships_of(view, view_query) : NIL))
+        trim_shared_log(view, membership->trigger->table, membership->log.key());
+}
+
+void empty_own_log(const Matview& view) {
+    SideRelation log(view, {"log", NIL});
+    log.remove_all();
+    log.close();
+    see_own_writes();
 }
 
 bool copies_rows(const Matview& view) {
@@ -134,13 +215,16 @@ int branch_of(TupleTableSlot* row, const ViewQuery& view_query) {
 }
 
 bool has_logged_changes(const Matview& view, const ViewQuery& view_query) {
-    return has_unflushed_changes(find_side_relation(view, "log")) ||
+    Backlog shared;
+    add_shared_backlog(view, view_query, 1, shared);
+    return shared.changes > 0 || has_unflushed_changes(find_side_relation(view, "log")) ||
            has_rows(view, log_table(view, view_query));
 }
 
 // Rows are appended, so the first ones found are about the oldest.
 Backlog estimate_backlog(const Matview& view) {
     constexpr int64 sample = 100;
+    constexpr int64 most_counted = 2000;
     Backlog backlog{has_unflushed_changes(find_side_relation(view, "log"))};
     List* columns = view.is_format_1 ? NIL : add_column(NIL, "logged_at", TIMESTAMPTZOID);
     SideRelation log(view, {"log", columns}, AccessShareLock);
@@ -157,22 +241,34 @@ Backlog estimate_backlog(const Matview& view) {
         return false;
     });
     log.close();
+    if (shares_logs(view))
+        add_shared_backlog(view, query_of(view), most_counted, backlog);
     return backlog;
 }
 
 // Whichever query the log was laid out for.
-void discard_log(const Matview& view, const ViewQuery&) {
-    SideRelation log(view, {"log", NIL});
-    log.remove_all();
-    log.close();
-    see_own_writes();
+void discard_log(const Matview& view, const ViewQuery& view_query) {
+    empty_own_log(view);
+    if (shares_logs(view))
+        move_place(view, view_query, rows_between_trimmings);
 }
 
 void consume_log(const Matview& view, const ViewQuery& view_query, Invalidations& invalidations) {
+    const LogPlace place = LogPlace::read(view);
+    int64 shared_rows = 0;
     // A key can fail on a row that the query's filter would have dropped.
-    if (attempt([&] { decode(view, view_query, invalidations); }) != nullptr)
+    const ErrorData* error = attempt([&] {
+        Decoder decoder(view, view_query, invalidations);
+        decoder.read_own_log();
+        for (int branch = 0; branch < list_length(view_query.sources); branch++)
+            shared_rows += decoder.read_shared_log(branch, place);
+        decoder.close();
+    });
+    if (error != nullptr)
         invalidations.add_everything();
-    discard_log(view, view_query);
+    empty_own_log(view);
+    if (shared_rows > 0)
+        move_place(view, view_query, place.rows_since_trimming() + shared_rows);
 }
 
 }  // namespace rowmatch::views

@@ -3,7 +3,8 @@
 //
 // A final view's log has a copy of each inserted row. In any other, a row says "this partition
 // changed from this position to that one". Writers run no user expression, so it holds the raw
-// columns that the keys read, and the refresh computes the keys.
+// columns that the keys read, and the refresh computes the keys. Most such rows go to a log that
+// the view shares with others (shared_log.h); the functions here cover that too.
 #pragma once
 
 #include "views/capture/invalidations.h"
@@ -43,7 +44,8 @@ struct Backlog {
 // Of those changes. It reads a page or two of them, however many there are.
 Backlog estimate_backlog(const Matview& view);
 
-// These delete the rows that the active snapshot sees. The second is not for a final view.
+// These leave none of the rows that the active snapshot sees to be applied. The second is not for a
+// final view.
 void discard_log(const Matview& view, const ViewQuery& view_query);
 void consume_log(const Matview& view, const ViewQuery& view_query, Invalidations& invalidations);
 

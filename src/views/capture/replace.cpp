@@ -56,6 +56,7 @@ void replace_capture(const Matview& view, const ViewQuery* old_query, const View
         return;
     }
     replace_side_table(view, log_table(view, *new_query));
+    choose_shared_logs_again(view, *new_query);
     create_capture_triggers(view, *new_query);
 }
 

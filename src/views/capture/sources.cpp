@@ -7,6 +7,7 @@
 #include "views/access/role.h"
 #include "views/access/trees.h"
 #include "views/capture/bounds.h"
+#include "views/capture/sharing.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
 #include "views/query/hidden_inputs.h"
@@ -138,6 +139,7 @@ class Inspection {
 
   private:
     void add_leaf(Relation table, const Branch& branch, int number);
+    void add_shared_log(const Membership& membership);
     void add_size(Relation table);
     bool add_own_tables();
     bool add_crash_token();
@@ -148,6 +150,7 @@ class Inspection {
     const Matview& view_;
     const ViewQuery& view_query_;
     bool for_refresh_;
+    const Membership* membership_ = nullptr;  // of the branch in hand
     bool row_security_ = false;
     bool unlogged_ = false;
     Digest own_;   // for the view's version
@@ -159,7 +162,7 @@ void Inspection::add_leaf(Relation table, const Branch& branch, int number) {
     const Oid oid = RelationGetRelid(table);
     if (table->rd_rel->relkind == RELKIND_PARTITIONED_TABLE)
         return;
-    const StoredTrigger* trigger = find_capture_trigger(oid, view_.id, number);
+    const StoredTrigger* trigger = find_capture_trigger(oid, view_.id, number, membership_);
     if (table->rd_rel->relkind != RELKIND_RELATION || trigger == nullptr) {
         distrust(psprintf("Changes to table \"%s\" are not being captured.",
                           RelationGetRelationName(table)));
@@ -193,6 +196,17 @@ void Inspection::add_leaf(Relation table, const Branch& branch, int number) {
         add_size(table);
 }
 
+// A log is trimmed without regard to a view while that view's trigger does not name it.
+void Inspection::add_shared_log(const Membership& membership) {
+    const Oid log = membership.log.relation();
+    const StoredTrigger* guard = find_side_guard(log);
+    own_.add(membership.trigger->oid);
+    add_version(own_, membership.trigger->version);
+    add_writer(result_, membership.trigger->version);
+    add_version(own_, version_of(log));
+    add_version(own_, guard != nullptr ? guard->version : RowVersion{});
+}
+
 void Inspection::add_size(Relation table) {
     BlockNumber pages = 0;
     double rows = 0;
@@ -213,6 +227,9 @@ void Inspection::add_branch(const Branch& branch, int number) {
     }
     if (const char* why = hypertable_obstacle(branch.table))
         distrust(why);
+    membership_ = find_membership(view_, view_query_, number);
+    if (membership_ != nullptr)
+        add_shared_log(*membership_);
     List* tables = tables_of(branch);
     list_sort(tables, list_oid_cmp);
     for (int i = 0; i < list_length(tables); i++) {
@@ -268,7 +285,7 @@ bool Inspection::add_own_tables() {
     own_.add(GetSystemIdentifier());
     add_version(own_, version_of_query(find_side_relation(view_, "definition")));
     add_version(own_, version_of(find_side_relation(view_, "log")));
-    for (const char* name : {"log", "state", "sources", "segments", "failures", "staging",
+    for (const char* name : {"log", "place", "state", "sources", "segments", "failures", "staging",
                              "pending", "progress", "matches", "grouped", "horizon"}) {
         const StoredTrigger* guard = find_side_guard(find_side_relation(view_, name));
         add_version(own_, guard != nullptr ? guard->version : RowVersion{});

@@ -1,6 +1,7 @@
 #include "views/capture/trigger.h"
 
 #include "views/access/role.h"
+#include "views/capture/sharing.h"
 #include "views/capture/sources.h"
 #include "views/catalog/extension.h"
 
@@ -11,17 +12,11 @@ extern "C" {
 namespace rowmatch::views {
 namespace {
 
-constexpr int16 for_rows = TRIGGER_TYPE_ROW | TRIGGER_TYPE_AFTER | TRIGGER_TYPE_INSERT |
-                           TRIGGER_TYPE_UPDATE | TRIGGER_TYPE_DELETE;
 constexpr int16 for_truncate = TRIGGER_TYPE_BEFORE | TRIGGER_TYPE_TRUNCATE;
 
-Oid capture_function() {
-    return extension_function("_capture");
-}
-
-// 0 if it is no capture trigger.
+// 0 if it is no view's own capture trigger.
 int32 view_of(const StoredTrigger& trigger) {
-    return list_length(trigger.arguments) == 2 && trigger.function == capture_function()
+    return list_length(trigger.arguments) >= 2 && trigger.function == capture_function()
                ? atoi(static_cast<char*>(linitial(trigger.arguments)))
                : 0;
 }
@@ -37,13 +32,15 @@ const StoredTrigger* find_trigger(Oid table, int32 id, int branch, int16 type) {
 }
 
 // A partition gets its row trigger from its parent, and an inheritance child does not.
-List* tables_lacking_triggers(const Matview& view, const Branch& branch, int number) {
+List* tables_lacking_triggers(const Matview& view, const ViewQuery& view_query, int number) {
+    const Branch& branch = view_query.branch(number);
+    const Membership* membership = find_membership(view, view_query, number);
     List* lacking = NIL;
     const List* tables = tables_of(branch);
     for (int i = 0; i < list_length(tables); i++) {
         const Oid table = list_nth_oid(tables, i);
         if (get_rel_relkind(table) != RELKIND_FOREIGN_TABLE &&
-            find_capture_trigger(table, view.id, number) == nullptr)
+            find_capture_trigger(table, view.id, number, membership) == nullptr)
             lacking = list_append_unique_oid(lacking,
                                              get_rel_relispartition(table) ? branch.table : table);
     }
@@ -52,9 +49,51 @@ List* tables_lacking_triggers(const Matview& view, const Branch& branch, int num
                : list_append_unique_oid(lacking, branch.table);
 }
 
+// A view that 0.1.0 made has one.
+bool has_own_row_trigger(const Matview& view, Oid table, int branch) {
+    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(table))) {
+        if (view_of(*trigger) == view.id && TRIGGER_FOR_ROW(trigger->type) &&
+            atoi(static_cast<char*>(lsecond(trigger->arguments))) == branch)
+            return true;
+    }
+    return false;
+}
+
+// As the extension's owner, since the view's needs no privilege on a table's partitions. `key` is
+// that of the shared log that the branch reads, if any.
+void create_own_trigger(const Matview& view, Oid table, int branch, int16 type, const char* key) {
+    List* arguments = list_make2(psprintf("%d", view.id), psprintf("%d", branch));
+    if (key != nullptr)
+        arguments = lappend(arguments, pstrdup(key));
+    const char* name =
+        psprintf("rowmatch_%d_%d%s", view.id, branch, type == for_truncate ? "_truncate" : "");
+    as_role(extension_owner(),
+            [&] { create_trigger(table, name, capture_function(), arguments, type); });
+}
+
+void share_log(const Matview& view, const ViewQuery& view_query, int branch, bool has_new_keys) {
+    const Oid table = view_query.branch(branch).table;
+    const char* key = nullptr;
+    as_role(view.owner, [&] { key = find_or_begin_log(view, view_query, branch, has_new_keys); });
+    const LogReader* old = find_reader(view.id, table, branch);
+    create_own_trigger(view, table, branch, for_truncate, key);
+    if (old != nullptr) {
+        drop_log_if_unread(old->key);
+        drop_unread_logs();
+    }
+}
+
 }  // namespace
 
-const StoredTrigger* find_capture_trigger(Oid table, int32 id, int branch) {
+Oid capture_function() {
+    return extension_function("_capture");
+}
+
+const StoredTrigger* find_capture_trigger(Oid table, int32 id, int branch,
+                                          const Membership* membership) {
+    if (membership != nullptr &&
+        (table == membership->trigger->table || get_rel_relispartition(table)))
+        return find_shared_trigger(table, membership->log.key());
     return find_trigger(table, id, branch, for_rows);
 }
 
@@ -72,38 +111,52 @@ void check_capture_privileges(const ViewQuery& view_query) {
 
 bool lacks_capture_triggers(const Matview& view, const ViewQuery& view_query) {
     for (int number = 0; number < list_length(view_query.sources); number++) {
-        if (tables_lacking_triggers(view, view_query.branch(number), number) != NIL)
+        if (tables_lacking_triggers(view, view_query, number) != NIL)
             return true;
     }
     return false;
 }
 
-// As the extension's owner, since the view's needs no privilege on a table's partitions.
 void create_capture_triggers(const Matview& view, const ViewQuery& view_query, Oid top) {
     const List* wanted = OidIsValid(top) ? tables_of({top, true, NIL, nullptr}) : NIL;
-    as_role(extension_owner(), [&] {
-        for (int number = 0; number < list_length(view_query.sources); number++) {
-            const Branch& branch = view_query.branch(number);
-            List* arguments = list_make2(psprintf("%d", view.id), psprintf("%d", number));
-            const char* name = psprintf("rowmatch_%d_%d", view.id, number);
-            const List* tables = tables_lacking_triggers(view, branch, number);
-            if (wanted != NIL)
-                tables = list_difference_oid(tables, list_difference_oid(tables, wanted));
-            for (int i = 0; i < list_length(tables); i++)
-                create_trigger(list_nth_oid(tables, i), name, capture_function(), arguments,
-                               for_rows);
-            if (list_member_oid(tables, branch.table))
-                create_trigger(branch.table, psprintf("%s_truncate", name), capture_function(),
-                               arguments, for_truncate);
+    for (int number = 0; number < list_length(view_query.sources); number++) {
+        const Oid source = view_query.branch(number).table;
+        const List* tables = tables_lacking_triggers(view, view_query, number);
+        if (wanted != NIL)
+            tables = list_difference_oid(tables, list_difference_oid(tables, wanted));
+        for (int i = 0; i < list_length(tables); i++) {
+            const Oid table = list_nth_oid(tables, i);
+            if (table == source && shares_logs(view) && !has_own_row_trigger(view, table, number)) {
+                share_log(view, view_query, number, false);
+                continue;
+            }
+            create_own_trigger(view, table, number, for_rows, nullptr);
+            if (table == source)
+                create_own_trigger(view, table, number, for_truncate, nullptr);
         }
-    });
+    }
 }
 
-void drop_capture_triggers(int32 id) {
-    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_calling(capture_function()))) {
-        if (!trigger->is_clone && view_of(*trigger) == id)
-            drop_object(TriggerRelationId, trigger->oid);
+void choose_shared_logs_again(const Matview& view, const ViewQuery& view_query) {
+    for (int number = 0; number < list_length(view_query.sources); number++) {
+        if (find_reader(view.id, view_query.branch(number).table, number) != nullptr)
+            share_log(view, view_query, number, true);
     }
+}
+
+// The table is locked before its triggers are read again, so the last to leave a log knows it.
+void drop_capture_triggers(int32 id) {
+    List* keys = NIL;
+    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_calling(capture_function()))) {
+        if (trigger->is_clone || view_of(*trigger) != id)
+            continue;
+        drop_object(TriggerRelationId, trigger->oid);
+        if (list_length(trigger->arguments) > 2)
+            keys = lappend(keys, lthird(trigger->arguments));
+    }
+    drop_unread_logs();
+    for (const char* key : each<char>(keys))
+        drop_log_if_unread(key);
 }
 
 List* views_reading(Oid table) {

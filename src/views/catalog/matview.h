@@ -52,9 +52,10 @@ int32 id_in_name(const char* name, const char* prefix);
 
 // Every side relation that a view can have.
 inline constexpr const char* side_relation_names[] = {
-    "definition", "options",    "state",    "sources",   "log",       "failures",  "segments",
-    "staging",    "pending",    "progress", "changelog", "consumers", "watermark", "waiting",
-    "held",       "partitions", "matches",  "grouped",   "horizon",   "marks",     "rejected"};
+    "definition", "options", "state",    "sources",    "log",       "failures",
+    "segments",   "staging", "pending",  "progress",   "changelog", "consumers",
+    "watermark",  "waiting", "held",     "partitions", "matches",   "grouped",
+    "horizon",    "marks",   "rejected", "place"};
 
 char* side_relation_name(int32 id, const char* name);
 RangeVar* new_side_relation(const Matview& view, const char* name);

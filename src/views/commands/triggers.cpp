@@ -1,5 +1,7 @@
 // The functions of the triggers on sources, views and side tables.
+#include "views/capture/append.h"
 #include "views/capture/capture.h"
+#include "views/capture/sharing.h"
 #include "views/catalog/extension.h"
 #include "views/catalog/state.h"
 #include "views/catalog/stream_kind.h"
@@ -45,8 +47,10 @@ ROWMATCH_FUNCTION(rowmatch_guard) {
     const TriggerData& data = trigger_data(fcinfo);
     const char* name = RelationGetRelationName(data.tg_relation);
     const Oid table = RelationGetRelid(data.tg_relation);
-    const bool is_final = find_matview(table) != nullptr && table_kind(table) == StreamKind::append_only;
-    if (!is_final || !(TRIGGER_FIRED_BY_DELETE(data.tg_event) || TRIGGER_FIRED_BY_TRUNCATE(data.tg_event)))
+    const bool is_final =
+        find_matview(table) != nullptr && table_kind(table) == StreamKind::append_only;
+    if (!is_final ||
+        !(TRIGGER_FIRED_BY_DELETE(data.tg_event) || TRIGGER_FIRED_BY_TRUNCATE(data.tg_event)))
         ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
                 errmsg("cannot change materialized view \"%s\"", name),
                 is_final ? errhint("Its matches can only be deleted.")
@@ -67,6 +71,10 @@ ROWMATCH_FUNCTION(rowmatch_guard_side_table) {
                 errhint("To restore data into an existing schema, use --disable-triggers."));
     if (const Matview* view = view_with_side_table(table))
         mark_overwritten(*view);
+    const char* key = key_of_shared_log(RelationGetRelid(table));
+    const List* logs = key != nullptr ? own_logs_of_readers(key) : NIL;
+    for (int i = 0; i < list_length(logs); i++)
+        note_unknown_change(list_nth_oid(logs, i));
     return PointerGetDatum(nullptr);
 }
 

@@ -2,6 +2,7 @@
 
 #include "views/access/attempt.h"
 #include "views/capture/capture.h"
+#include "views/capture/sharing.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
 #include "views/catalog/format_1.h"
@@ -22,7 +23,7 @@ extern "C" {
 namespace rowmatch::views {
 namespace {
 
-// Calls `visit` with the first column of each row, which is an integer or an oid.
+// Calls `visit` with the first column of each row, which is an integer, an oid or a key.
 template <class Visit>
 void for_each_id(const char* sql, Visit visit) {
     SPI_connect();
@@ -91,6 +92,11 @@ bool follow_drops() {
             if (find_matview_by_id(DatumGetInt32(id)) == nullptr)
                 drop_remains(DatumGetInt32(id), false);
         });
+    for_each_id(
+        "SELECT DISTINCT substr(address_names[3], 17) FROM pg_event_trigger_dropped_objects() "
+        "WHERE object_type = 'trigger' AND NOT original "
+        "AND address_names[3] ~ '^rowmatch_shared_[0-9]+_[0-9]+$'",
+        [](Datum key) { drop_log_if_unread(TextDatumGetCString(key)); });
     return again;
 }
 
@@ -228,6 +234,10 @@ void after_create_table(const CreateStmt& statement) {
 // A restore has made a view's guard, and so the view. It grants privileges only afterwards, so any
 // that the side relations have are the defaults of this database.
 void after_create_trigger(const CreateTrigStmt& statement) {
+    if (const Oid table = RangeVarGetRelid(statement.relation, NoLock, true);
+        key_of_shared_log(table) != nullptr &&
+        strcmp(strVal(llast(statement.funcname)), "_guard_side_table") == 0)
+        as_role(owner_of(table), [&] { revoke_from_others(table); });
     if (strcmp(strVal(llast(statement.funcname)), "_guard") != 0)
         return;
     announce_options_changed();

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "views/access/attempt.h"
 #include "views/access/trees.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
@@ -102,6 +103,8 @@ void follow_owner(const Matview& view) {
             ATExecChangeOwner(relation, view.owner, true, AccessExclusiveLock);
     }
     CommandCounterIncrement();
+    // If it is too damaged, rowmatch.reset will do this.
+    attempt([&] { choose_shared_logs_again(view, query_of(view)); });
 }
 
 void drop_remains(int32 id, bool was_tied) {

@@ -1,6 +1,7 @@
 #include "views/updates/updates_view.h"
 
 #include "views/capture/change_log.h"
+#include "views/capture/place.h"
 #include "views/capture/trigger.h"
 #include "views/output/difference.h"
 #include "views/query/indexes.h"
@@ -175,8 +176,10 @@ class UpdatesView final : public ViewKind {
             tables = lappend(tables, make<SideTable>(table));
         if (view.is_format_1)
             return tables;
-        return lappend(lappend(tables, make<SideTable>(sources_table(view_query))),
-                       make<SideTable>(horizon_table(view_query)));
+        for (const SideTable& table :
+             {sources_table(view_query), horizon_table(view_query), place_table()})
+            tables = lappend(tables, make<SideTable>(table));
+        return tables;
     }
 
     bool captures_changes() const override { return true; }

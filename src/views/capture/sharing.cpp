@@ -1,0 +1,219 @@
+#include "views/capture/sharing.h"
+
+#include "views/access/attempt.h"
+#include "views/access/trees.h"
+#include "views/capture/trigger.h"
+#include "views/catalog/extension.h"
+
+extern "C" {
+#include "catalog/partition.h"
+#include "catalog/pg_inherits.h"
+#include "commands/trigger.h"
+}
+
+namespace rowmatch::views {
+namespace {
+
+const char* argument(const StoredTrigger& trigger, int number) {
+    return static_cast<char*>(list_nth(trigger.arguments, number));
+}
+
+char* trigger_name(const char* key) {
+    return psprintf("rowmatch_shared_%s", key);
+}
+
+// Of any log, if the key is null.
+List* readers_among(const List* triggers, const char* key) {
+    const Oid function = capture_function();
+    List* readers = NIL;
+    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers)) {
+        if (trigger->function == function && list_length(trigger->arguments) == 3 &&
+            (key == nullptr || strcmp(argument(*trigger, 2), key) == 0))
+            readers = lappend(readers, make<LogReader>(LogReader{atoi(argument(*trigger, 0)),
+                                                                 atoi(argument(*trigger, 1)),
+                                                                 argument(*trigger, 2), trigger}));
+    }
+    return readers;
+}
+
+bool is_same_order(const KeyType* a, const KeyType* b) {
+    if (a == nullptr || b == nullptr)
+        return a == b;
+    return a->collation == b->collation && a->nulls_first == b->nulls_first &&
+           a->operator_for(BTLessStrategyNumber) == b->operator_for(BTLessStrategyNumber);
+}
+
+// Whether the reader logs just what that layout does, for that owner.
+bool is_alike(const LogReader& reader, Oid owner, const BranchLayout& layout) {
+    const Matview* view = find_matview_by_id(reader.view);
+    if (view == nullptr || view->owner != owner)
+        return false;
+    const ViewQuery& view_query = query_of(*view);
+    if (view_query.obstacle != nullptr || reader.branch < 0 ||
+        reader.branch >= list_length(view_query.sources) ||
+        view_query.branch(reader.branch).table != reader.trigger->table)
+        return false;
+    const BranchLayout other = branch_layout(*view, view_query, reader.branch);
+    return !other.copies_rows && equal(other.sources, layout.sources) &&
+           is_same_order(other.range, layout.range);
+}
+
+// The view's own triggers may be those of its previous query.
+const char* find_log(const Matview& view, Oid table, const BranchLayout& layout) {
+    List* tried = NIL;
+    for (const LogReader* reader : each<LogReader>(readers_among(triggers_on(table), nullptr))) {
+        String* key = makeString(pstrdup(reader->key));
+        if (reader->view == view.id || list_member(tried, key))
+            continue;
+        tried = lappend(tried, key);
+        bool suits = false;
+        attempt([&] {
+            suits = is_alike(*reader, view.owner, layout) &&
+                    SharedLog(view, reader->key, &layout).is_intact();
+        });
+        if (suits)
+            return reader->key;
+    }
+    return nullptr;
+}
+
+bool is_read(const char* key) {
+    return readers_among(triggers_calling(capture_function()), key) != NIL;
+}
+
+const char* begin_log(const Matview& view, const BranchLayout& layout) {
+    for (int number = 1;; number++) {
+        const char* key = psprintf("%d_%d", view.id, number);
+        if (!OidIsValid(shared_log_named(key)) && !is_read(key)) {
+            SharedLog(view, key, &layout).create();
+            return key;
+        }
+    }
+}
+
+// Anyone can name a view in a trigger on a table of their own.
+List* own_logs_of(const List* readers) {
+    List* logs = NIL;
+    for (const LogReader* reader : each<LogReader>(readers)) {
+        const Matview* view = find_matview_by_id(reader->view);
+        const Query* query = view ? stored_query(find_side_relation(*view, "definition")) : nullptr;
+        if (query != nullptr && list_member_oid(relations_in(query), reader->trigger->table))
+            logs = lappend_oid(logs, find_side_relation(*view, "log"));
+    }
+    return logs;
+}
+
+}  // namespace
+
+bool shares_logs(const Matview& view) {
+    return !view.is_format_1 && view.options().kind == Kind::updates;
+}
+
+List* readers_of_log(Oid table, const char* key) {
+    List* readers = readers_among(triggers_on(table), key);
+    if (readers == NIL && get_rel_relispartition(table))
+        return readers_of_log(get_partition_parent(table, true), key);
+    return readers;
+}
+
+const LogReader* find_reader(int32 view, Oid table, int branch) {
+    for (const LogReader* reader : each<LogReader>(readers_among(triggers_on(table), nullptr))) {
+        if (reader->view == view && reader->branch == branch)
+            return reader;
+    }
+    return nullptr;
+}
+
+Membership* find_membership(const Matview& view, const ViewQuery& view_query, int branch) {
+    const LogReader* reader =
+        shares_logs(view) ? find_reader(view.id, view_query.branch(branch).table, branch) : nullptr;
+    if (reader == nullptr)
+        return nullptr;
+    const BranchLayout layout = branch_layout(view, view_query, branch);
+    const SharedLog log(view, reader->key, &layout);
+    return log.is_intact() ? make<Membership>(Membership{log, reader->trigger}) : nullptr;
+}
+
+const StoredTrigger* find_shared_trigger(Oid table, const char* key) {
+    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(table))) {
+        if (trigger->type == for_rows && trigger->firing == TRIGGER_FIRES_ALWAYS &&
+            !trigger->is_restricted && list_length(trigger->arguments) == 1 &&
+            strcmp(argument(*trigger, 0), key) == 0 && trigger->function == capture_function())
+            return trigger;
+    }
+    return nullptr;
+}
+
+const char* find_or_begin_log(const Matview& view, const ViewQuery& view_query, int branch,
+                              bool has_new_keys) {
+    const Branch& source = view_query.branch(branch);
+
+    // A row that was logged before the view is seen to read the log could be trimmed too soon.
+    LockRelationOid(source.table, ShareRowExclusiveLock);
+    const List* tables = get_rel_relkind(source.table) == RELKIND_PARTITIONED_TABLE
+                             ? find_all_inheritors(source.table, ShareRowExclusiveLock, nullptr)
+                             : list_make1_oid(source.table);
+
+    const BranchLayout layout = branch_layout(view, view_query, branch);
+    const Membership* old = has_new_keys ? nullptr : find_membership(view, view_query, branch);
+    const char* key = old ? old->log.key() : find_log(view, source.table, layout);
+    if (key == nullptr)
+        key = begin_log(view, layout);
+    for (int i = 0; i < list_length(tables); i++) {
+        if (find_shared_trigger(list_nth_oid(tables, i), key) == nullptr)
+            as_role(extension_owner(), [&] {
+                create_trigger(source.table, trigger_name(key), capture_function(),
+                               list_make1(pstrdup(key)), for_rows);
+            });
+    }
+    return key;
+}
+
+void trim_shared_log(const Matview& view, Oid table, const char* key) {
+    SharedLog(view, key).trim([&] {
+        InvalidateCatalogSnapshot();
+        List* views = NIL;
+        for (const LogReader* reader : each<LogReader>(readers_of_log(table, key))) {
+            if (Matview* other = find_matview_by_id(reader->view))
+                views = lappend(views, other);
+        }
+        return views;
+    });
+}
+
+List* own_logs_of_readers(Oid table, const char* key) {
+    return own_logs_of(readers_of_log(table, key));
+}
+
+List* own_logs_of_readers(const char* key) {
+    return own_logs_of(readers_among(triggers_calling(capture_function()), key));
+}
+
+// One whose source is busy can wait for another time, since its trigger logs nothing.
+void drop_unread_logs() {
+    const List* keys = own_shared_logs();
+    const List* triggers = triggers_calling(capture_function());
+    for (const char* key : each<char>(keys)) {
+        if (readers_among(triggers, key) == NIL)
+            drop_log_if_unread(key);
+    }
+    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers)) {
+        if (trigger->is_clone || list_length(trigger->arguments) != 1)
+            continue;
+        const char* key = argument(*trigger, 0);
+        if (strcmp(trigger->name, trigger_name(key)) == 0 && readers_among(triggers, key) == NIL &&
+            ConditionalLockRelationOid(trigger->table, AccessExclusiveLock) &&
+            triggers_with_oid(trigger->oid) != NIL) {
+            drop_object(TriggerRelationId, trigger->oid);
+            drop_log_if_unread(key);
+        }
+    }
+}
+
+void drop_log_if_unread(const char* key) {
+    const Oid log = shared_log_named(key);
+    if (get_rel_relkind(log) == RELKIND_RELATION && !is_read(key))
+        drop_object(RelationRelationId, log);
+}
+
+}  // namespace rowmatch::views
