@@ -205,11 +205,12 @@ TEST_F(Background, GivesWayToDdl) {
 }
 
 TEST_F(Background, ObeysTheOwnersStatementTimeout) {
-    make_slow(db, "dips");
     const std::string database_name = db.value("SELECT quote_ident(current_database())");
     db.run("ALTER DATABASE " + database_name + " SET statement_timeout = '1h'");
     db.run("ALTER ROLE CURRENT_USER IN DATABASE " + database_name +
            " SET statement_timeout = '200ms'");
+    change_and_wait(db);  // so that no refresh is left that began without the limit
+    make_slow(db, "dips");
     db.run("UPDATE t SET v = v + 1");
     wait_until(db,
                "SELECT count(*) = 1 FROM rowmatch_state.state_1"

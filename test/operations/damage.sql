@@ -21,7 +21,7 @@ RETURN format('ALTER TABLE %s DISABLE TRIGGER ALL; %s; ALTER TABLE %1$s ENABLE T
 CREATE VIEW damages AS
 SELECT m.matview, c.relname, d.*
 FROM rowmatch._matviews() m
-JOIN pg_class c ON relnamespace = 'rowmatch_state'::regnamespace AND relname ~ ('_' || m.id || '$'),
+JOIN pg_class c ON relnamespace = 'rowmatch_state'::regnamespace AND relname ~ ('^[a-z]+_' || m.id || '(_1)?$'),
 LATERAL (VALUES (c.oid::regclass)) s (side),
 LATERAL (
   SELECT format('DROP %s %s', CASE relkind WHEN 'v' THEN 'VIEW' ELSE 'TABLE' END, side), true
@@ -79,7 +79,7 @@ BEGIN
     CALL test.expect_dips(view::text, CASE WHEN is_final THEN 0 ELSE 11 END);
   END IF;
   EXECUTE format('DROP TABLE %s', view);
-  CALL test.expect($q$SELECT count(*) FROM pg_trigger WHERE tgname ~ '^rowmatch_\d+_0$' AND tgparentid = 0$q$, '2');
+  CALL test.expect($q$SELECT count(*) FROM pg_trigger WHERE tgname ~ '^rowmatch_\d+_0_truncate$'$q$, '2');
 END $$;
 
 DO $$
