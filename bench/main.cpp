@@ -34,6 +34,7 @@ const std::vector<Section> kSections = {
     {"status", measure_status},                // monitoring many views
     {"latency", measure_latency},              // background refresh
     {"deadlines", measure_deadlines},          // alerts that the clock raises
+    {"many", measure_many},                    // views, keys and table partitions
     {"scale", measure_scale, false},           // ten times the rows
 };
 
