@@ -30,8 +30,13 @@ int64_t find_bound(int64_t row, int64_t end, int64_t& hint, IsInside is_inside) 
         if (narrow(onward ? row + step - 1 : end - step) != onward)
             break;
     }
-    while (row < end)
-        narrow(row + (end - row) / 2);
+    while (row < end) {
+        const int64_t middle = row + (end - row) / 2;
+        if (is_inside(middle))
+            row = middle + 1;
+        else
+            end = middle;
+    }
     hint = end < given_end ? end : std::max(hint, end);
     return end;
 }

@@ -155,8 +155,9 @@ TEST(Shortcuts, StayWithinTheReach) {
         options.scan.resumable = options.scan.judged = true;
         options.describes = false;
         const Outcome whole = run(input, options);
-        const auto [progress, outputs] =
-            whole.resume_points[generator.below(static_cast<int>(whole.resume_points.size()))];
+        const Progress progress =
+            whole.resume_points[generator.below(static_cast<int>(whole.resume_points.size()))]
+                .progress;
         if (progress.met_end || progress.reach == 0)
             continue;
         tally.add(whole.shortcuts);
