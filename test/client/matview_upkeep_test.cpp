@@ -88,7 +88,7 @@ TEST_F(Upkeep, ARecomputedViewCountsItsSkipDegradations) {
     // Each match degrades, and none changes the result.
     create_view(db, "least", R"(
         SELECT min(v) FROM t MATCH_RECOGNIZE (PARTITION BY p ORDER BY id MEASURES a.v AS v
-        AFTER MATCH SKIP TO FIRST a PATTERN (a) DEFINE a AS true))");
+        AFTER MATCH SKIP TO FIRST a PATTERN (a) DEFINE a AS true) LIMIT 1)");
     const std::string count = "SELECT maintenance || skip_degradations FROM rowmatch.matviews";
     EXPECT_EQ(db.value(count), "rebuild600");
     db.run("DELETE FROM t WHERE p = 0");
