@@ -82,8 +82,13 @@ FROM queries WHERE name = 'shapes';
 SELECT count(*) = (SELECT count(*) FROM shapes_twin) AS all_kept,
        bool_and(top IS NULL) FILTER (WHERE began < 900) AS frozen_lack_it,
        bool_and(top IS NOT NULL) FILTER (WHERE began > 1100) AS others_have_it FROM shapes;
-SELECT rowmatch.alter_matview('by_plan', replace(replace(query, '<T>', 't'), 'AS n', 'AS n, max(v) AS top'))
-FROM queries WHERE name = 'by_plan';
+SELECT rowmatch.alter_matview('by_plan', replace(replace(replace(query, '<T>', 't'),
+  'MEASURES', 'MEASURES max(v) AS top,'), 'sum(n)', 'sum(n), min(top)')) FROM queries WHERE name = 'by_plan';
+SELECT sum(sum) = (SELECT sum(sum) FROM by_plan_twin) AS all_kept,
+       bool_and(min IS NULL) FILTER (WHERE day < 9) AS frozen_lack_it,
+       bool_and(min IS NOT NULL) FILTER (WHERE day = 11) AS others_have_it FROM by_plan;
+SELECT rowmatch.alter_matview('by_plan', replace(replace(replace(query, '<T>', 't'),
+  'count(*) AS n', 'count(*)::int AS n'), 'sum(n)', 'sum(n)::numeric AS sum, 1 AS min')) FROM queries WHERE name = 'by_plan';
 
 -- reset forgets them.
 SELECT rowmatch.reset('overlapping');

@@ -66,7 +66,7 @@ SELECT name, twin(name, query) FROM (VALUES
   ('above', 'SELECT m.*, name FROM users u JOIN t <V> m ON m.p = u.id LEFT JOIN plans ON plans.id = u.plan WHERE active'),
   ('above_measure', 'SELECT m.*, plan FROM active_users u RIGHT JOIN t <V> m ON m.w = u.id'),
   ('above_setting', 'SELECT * FROM t <V> WHERE n > (SELECT max(least_v) FROM settings)'),
-  ('bars', $$SELECT * FROM (SELECT p, date_bin('3 minutes', ts, '2020-01-01') AS ts, sum(v) AS v, max(w) AS w
+  ('bars', $$SELECT * FROM (SELECT p, date_bin('4 minutes', ts, '2020-01-01') AS ts, sum(v) AS v, max(w) AS w
      FROM t GROUP BY 1, 2 HAVING count(*) > 1) x <V>$$),
   ('any_groups', 'SELECT * FROM (SELECT p, min(ts) AS ts, sum(v) AS v, w FROM t GROUP BY p, w, ts::time(0) < ''05:00'', v) x <V>'),
   ('moving', $$SELECT * FROM (SELECT p, ts, sum(v) OVER (f ROWS 3 PRECEDING) AS v, lead(w, 2) OVER f AS w
@@ -104,7 +104,7 @@ SELECT wrong_views();
 CREATE TABLE t3 PARTITION OF t FOR VALUES FROM (at(600)) TO (at(800));
 SELECT partitions, rows_read FROM rowmatch.refresh('bare');
 ALTER TABLE t DETACH PARTITION t0;
-SELECT partitions, rows_read < 400 AS few FROM rowmatch.refresh('bare');
+SELECT partitions, rows_read < 400 AS few FROM unnest('{bare, bars}'::text[]) name, rowmatch.refresh(name);
 SELECT wrong_views();
 ALTER TABLE t ATTACH PARTITION t0 FOR VALUES FROM (at(0)) TO (at(200));
 SELECT partitions, rows_read < 1600 AS its_own FROM rowmatch.refresh('bare');
@@ -154,6 +154,10 @@ INSERT INTO plans VALUES (5, 'new');
 SELECT wrong_views();
 DROP VIEW views_twin, by_plan_twin;
 \set VERBOSITY terse
+BEGIN;
+CREATE OR REPLACE VIEW staged AS SELECT p, began AS ts, bottom AS v, w FROM views;
+SELECT rowmatch.refresh('views');
+ROLLBACK;
 DROP VIEW enriched;
 \set VERBOSITY default
 DELETE FROM twins WHERE name IN ('views', 'by_plan');

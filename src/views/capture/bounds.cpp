@@ -41,17 +41,32 @@ int strategy_of(Node* condition, AttrNumber column, const KeyType& type) {
         comparison->opno, lookup_type_cache(type.type, TYPECACHE_BTREE_OPFAMILY)->btree_opf);
 }
 
+// Otherwise a bucket could have rows on both sides of the bound, and no span would cover it.
+bool falls_between_buckets(const Branch& branch, Node* condition, int strategy) {
+    if (strategy != BTLessStrategyNumber && strategy != BTGreaterEqualStrategyNumber)
+        return false;
+    auto* limit = castNode(Const, get_rightop(condition));
+    auto* bucket = copyObject(castNode(FuncExpr, branch.bucket));
+    lsecond(bucket->args) = limit;
+    if (find_node(as_node(bucket->args),
+                  [](Node* node, int) { return !IsA(node, List) && !IsA(node, Const); }))
+        return false;
+    const auto* start =
+        castNode(Const, evaluate_expr(&bucket->xpr, limit->consttype, -1, InvalidOid));
+    return !start->constisnull && start->constvalue == limit->constvalue;
+}
+
 }  // namespace
 
 bool may_have_bounds(const Branch& branch) {
-    return branch.with_children && branch.bucket == nullptr && IsA(branch.position, Var) &&
+    return branch.with_children && IsA(branch.position, Var) &&
            (get_rel_relkind(branch.table) == RELKIND_PARTITIONED_TABLE ||
             has_subclass(branch.table));
 }
 
 Span* bounds_of(Relation leaf, const ViewQuery& view_query, int branch) {
     const Branch& source = view_query.branch(branch);
-    if (view_query.widens_changes() || !may_have_bounds(source))
+    if (branch >= list_length(view_query.branches) || !may_have_bounds(source))
         return nullptr;
     const KeyType& type = *view_query.position;
     const AttrNumber column =
@@ -67,6 +82,8 @@ Span* bounds_of(Relation leaf, const ViewQuery& view_query, int branch) {
         if (strategy == InvalidStrategy)
             continue;
         const Value limit = value_of(castNode(Const, get_rightop(condition))->constvalue);
+        if (source.bucket != nullptr && !falls_between_buckets(source, condition, strategy))
+            continue;
         if (strategy >= BTEqualStrategyNumber)
             span.range.low = limit;
         if (strategy <= BTEqualStrategyNumber)

@@ -147,13 +147,12 @@ const char* text_of(const Query* query) {
     return text;
 }
 
-// Of its text, which a restore leaves as it is.
-int64 digest_of_expansion(const Query* expanded) {
-    if (expanded == nullptr)
-        return 0;
+// Of their texts, which a restore leaves as they are.
+int64 digest_of_views(const List* views) {
     Digest digest;
-    digest.add(text_of(expanded));
-    return static_cast<int64>(digest.hash() | 1);
+    for (int i = 0; i < list_length(views); i++)
+        digest.add(text_of(stored_query(list_nth_oid(views, i))));
+    return views != NIL ? static_cast<int64>(digest.hash() | 1) : 0;
 }
 
 }  // namespace
@@ -173,14 +172,18 @@ Query* analyze_definition(const char* sql) {
 }
 
 const Query* define(const Matview& view, const Query* query, ViewOptions& options) {
+    if (list_member_oid(relations_beneath(query), view.table))
+        ereport(ERROR, errcode(ERRCODE_INVALID_RECURSION),
+                errmsg("materialized view \"%s\" cannot read itself", view.name()));
     check_collations(query);
     options.settings = settings_to_fix();
     const Query* definition = nullptr;
     // It is the owner's privileges that count, whoever of its members is asking.
     as_role(view.owner, [&] {
         apply_settings(view, options.settings);
-        Query* expanded = expand_plain_views(query);
-        options.views_digest = digest_of_expansion(expanded);
+        List* plain_views = NIL;
+        Query* expanded = expand_plain_views(query, &plain_views);
+        options.views_digest = digest_of_views(plain_views);
         if (expanded != nullptr)
             blank_unused_columns(expanded);
         ViewQuery* view_query = analyze_view_query(expanded != nullptr ? expanded : query);
@@ -206,16 +209,13 @@ Query* query_to_define_again(const Matview& view) {
     if (written == nullptr)
         return nullptr;
     AcquireRewriteLocks(written, true, false);
-    return digest_of_expansion(expand_plain_views(written)) != view.options().views_digest
-               ? written
-               : nullptr;
+    List* plain_views = NIL;
+    expand_plain_views(written, &plain_views);
+    return digest_of_views(plain_views) != view.options().views_digest ? written : nullptr;
 }
 
 const Query* define_for_table(const Matview& view, ViewOptions& options) {
     Query* query = analyze_definition(options.query);
-    if (list_member_oid(relations_beneath(query), view.table))
-        ereport(ERROR, errcode(ERRCODE_INVALID_RECURSION),
-                errmsg("materialized view \"%s\" cannot read itself", view.name()));
     return define(view, select_outputs(query, outputs_in_table_order(view, query)), options);
 }
 

@@ -53,9 +53,9 @@ void make_subquery(RangeTblEntry* entry, Query* query) {
 }  // namespace
 
 // The walk goes on into each subquery that it has made.
-Query* expand_plain_views(const Query* query) {
+Query* expand_plain_views(const Query* query, List** views) {
     Query* copy = copyObject(query);
-    bool expanded = false;
+    *views = NIL;
     find_node(as_node(copy), [&](Node* node, int) {
         auto* entry = IsA(node, RangeTblEntry) ? castNode(RangeTblEntry, node) : nullptr;
         if (entry == nullptr || entry->rtekind != RTE_RELATION || entry->relkind != RELKIND_VIEW ||
@@ -67,11 +67,11 @@ Query* expand_plain_views(const Query* query) {
         if (text != nullptr && pg_class_aclcheck(view, GetUserId(), ACL_SELECT) == ACLCHECK_OK &&
             !reads_whole_row(copy, view) && !has_other_policies(view, text)) {
             make_subquery(entry, text);
-            expanded = true;
+            *views = lappend_oid(*views, view);
         }
         return false;
     });
-    return expanded ? copy : nullptr;
+    return *views != NIL ? copy : nullptr;
 }
 
 Query* keeping_as_written(const Query* definition, const Query* written) {

@@ -16,8 +16,8 @@ extern "C" {
 namespace rowmatch::views {
 
 // A copy with each plain view as a subquery, where that gives the current role the same rows. Null
-// if there is none.
-Query* expand_plain_views(const Query* query);
+// if there is none. `views` gets their oids.
+Query* expand_plain_views(const Query* query, List** views);
 
 // A copy of the definition that keeps that query.
 Query* keeping_as_written(const Query* definition, const Query* written);

@@ -5,6 +5,7 @@
 #include "views/query/joins.h"
 
 extern "C" {
+#include "mb/pg_wchar.h"
 #include "parser/parse_clause.h"
 #include "parser/parse_oper.h"
 #include "parser/parse_relation.h"
@@ -32,12 +33,24 @@ Node* null_like(const Node* value) {
     return as_node(makeNullConst(exprType(value), exprTypmod(value), exprCollation(value)));
 }
 
+// By name, so that a new query finds its columns among frozen matches. The number counts namesakes.
+char* stored_name(const Query* input, const char* name) {
+    constexpr int longest = NAMEDATALEN - 8;
+    name = pnstrdup(name, pg_mbcliplen(name, static_cast<int>(strlen(name)), longest));
+    int number = 1;
+    for (const TargetEntry* earlier : each<TargetEntry>(input->targetList))
+        number += strcmp(strchr(earlier->resname, '_') + 1, name) == 0;
+    return psprintf("c%d_%s", number, name);
+}
+
 // Stands for the rows of `lower`, with their RowKey.
 Query* step_input_for(const Query* lower) {
     Query* input = select_from(nullptr);
     for (const TargetEntry* output : each<TargetEntry>(lower->targetList)) {
-        if (!output->resjunk)
-            append_output(input, null_like(as_node(output->expr)));
+        if (output->resjunk)
+            continue;
+        char* name = stored_name(input, output->resname != nullptr ? output->resname : "");
+        append_output(input, null_like(as_node(output->expr)))->resname = name;
     }
     for (const Oid type : {INT8OID, UUIDOID})
         append_output(input, as_node(makeNullConst(type, -1, InvalidOid)));
@@ -113,6 +126,7 @@ Query* take_input(Query* level, Node* hash) {
     });
     for (Node* column : each<Node>(lappend(columns, hash)))
         append_output(lower, column);
+    llast_node(TargetEntry, lower->targetList)->resname = pstrdup("group_hash");
 
     const Query* reader = select_from(subquery_entry(step_input_for(lower)));
     level->rtable = reader->rtable;
@@ -202,14 +216,11 @@ bool is_step_input(const Query* query) {
 List* Step::input_columns() const {
     List* columns = NIL;
     for (int i = 0; i < input_width; i++) {
-        const Node* value =
-            as_node(list_nth_node(TargetEntry, step_input_of(query)->targetList, i)->expr);
-        const bool is_hash = kind == Kind::group && i == input_width - 1;
+        const auto* output = list_nth_node(TargetEntry, step_input_of(query)->targetList, i);
+        const Node* value = as_node(output->expr);
         const Oid type = getBaseType(exprType(value));
         const Oid collation = type_is_collatable(type) ? exprCollation(value) : InvalidOid;
-        columns =
-            lappend(columns, makeColumnDef(is_hash ? "group_hash" : psprintf("value_%d", i + 1),
-                                           type, -1, collation));
+        columns = lappend(columns, makeColumnDef(output->resname, type, -1, collation));
     }
     return add_row_key_columns(columns);
 }
@@ -252,7 +263,10 @@ const char* split_into_steps(ViewQuery& view_query) {
         add_hash_output(levels, list_length(lower->targetList) - 1);
         add_step(view_query, Step::Kind::group, lower);
     }
-    if (List* levels = levels_down_to(view_query.first_step, has_lookups)) {
+    const auto needs_step = [&](Query* level) {
+        return has_lookups(level) || (level == view_query.first_step && view_query.steps != NIL);
+    };
+    if (List* levels = levels_down_to(view_query.first_step, needs_step)) {
         const Query* level = llast_node(Query, levels);
         RangeTblEntry* input = input_of(level);
         Query* lower = input->subquery;

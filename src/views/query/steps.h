@@ -5,8 +5,9 @@
 //   join step    ... JOIN users        -> grouped_N, with a hash of each row's group
 //   group step   ... GROUP BY plan     -> the view
 //
-// A query has either further step only if it needs it. A step can be run for any set of its keys:
-// the RowKeys of some matches, or the hashes of some groups.
+// A query that groups has both further steps, even without a join, so that matches can freeze while
+// their groups are computed anew. A step can be run for any set of its keys: the RowKeys of some
+// matches, or the hashes of some groups.
 #pragma once
 
 #include "views/query/view_query.h"

@@ -124,6 +124,11 @@ void add_former_keys(const RefreshContext& refresh, const List* spans, Invalidat
 void find_affected_keys(RefreshContext& refresh, Invalidations& invalid) {
     if (invalid.covers_everything() || !invalid.has_unnamed_keys())
         return;
+    // The segments do not tell which frames reach into a span.
+    if (invalid.spans() != NIL && refresh.view_query.widens_changes()) {
+        invalid.add_everything();
+        return;
+    }
     List* vacated = NIL;
     for (Span* span : each<Span>(invalid.spans())) {
         if (span->conditions == NIL)

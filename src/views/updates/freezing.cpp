@@ -6,6 +6,7 @@
 #include "views/query/indexes.h"
 #include "views/query/steps.h"
 #include "views/updates/affected_keys.h"
+#include "views/updates/later_steps.h"
 #include "views/updates/segment_builder.h"
 
 extern "C" {
@@ -167,18 +168,21 @@ bool have_same_types(const KeyTypes& a, const KeyTypes& b) {
     return same;
 }
 
-// Frozen rows are stored as the first step gives them. The view's own table can gain columns.
-bool store_rows_alike(const ViewQuery& a, const ViewQuery& b) {
-    if (a.steps == NIL || b.steps == NIL)
-        return a.steps == b.steps;
-    const auto kind = static_cast<Step*>(linitial(a.steps))->kind;
-    if (kind != static_cast<Step*>(linitial(b.steps))->kind)
+// Gives the table of matches the columns and indexes that the query needs. False if a column that
+// it has is of another type.
+bool widen_matches(const Matview& view, const ViewQuery& view_query) {
+    const auto& wanted = *static_cast<SideTable*>(linitial(step_tables(view_query)));
+    const Oid table = find_side_relation(view, wanted.name);
+    List* missing = NIL;
+    for (ColumnDef* column : each<ColumnDef>(wanted.columns)) {
+        if (get_attnum(table, column->colname) == InvalidAttrNumber)
+            missing = lappend(missing, column);
+    }
+    if (!OidIsValid(table))
         return false;
-    return equal(output_columns(a.first_step), output_columns(b.first_step)) &&
-           (kind == Step::Kind::join ||
-            (equal(a.first_step->targetList, b.first_step->targetList) &&
-             equal(output_columns(find_clause(a.first_step)),
-                   output_columns(find_clause(b.first_step)))));
+    add_table_columns(table, missing);
+    create_missing_indexes(view, wanted);
+    return side_table_problem(view, wanted) == nullptr;
 }
 
 }  // namespace
@@ -191,13 +195,14 @@ void check_keeps_frozen(const Matview& view, const ViewQuery& new_query) {
         return;
     if (!have_same_types(old->partition.followed_by(old->position),
                          new_query.partition.followed_by(new_query.position)) ||
-        new_query.position->descending || !store_rows_alike(*old, new_query))
+        new_query.position->descending || (old->steps == NIL) != (new_query.steps == NIL) ||
+        (new_query.steps != NIL && !widen_matches(view, new_query)))
         ereport(
             ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
             errmsg("cannot keep the frozen matches of materialized view \"%s\" under that query",
                    view.name()),
-            errdetail("It must have the same keys and, if it joins or groups matches, the same "
-                      "columns to do that with."),
+            errdetail("Its keys and measures must keep their types, and it must join or group its "
+                      "matches if and only if the old query did."),
             errhint("Create another view for it."));
 }
 

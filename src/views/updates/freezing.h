@@ -23,7 +23,7 @@ SideTable horizon_table(const ViewQuery& view_query);
 // Raises unless the option suits the query.
 void check_freeze_after(const ViewQuery& view_query, const char* freeze_after);
 
-// Raises if the view has frozen matches that the new query would read wrongly.
+// Makes the view's frozen matches, if it has any, fit a new query. Raises if they cannot.
 void check_keeps_frozen(const Matview& view, const ViewQuery& new_query);
 
 // Sets refresh.horizon.

@@ -9,6 +9,10 @@
 #include "views/query/steps.h"
 #include "views/updates/affected_keys.h"
 
+extern "C" {
+#include "common/hashfn.h"
+}
+
 namespace rowmatch::views {
 namespace {
 
@@ -44,8 +48,12 @@ SideTable input_table(const ViewQuery& view_query, int number) {
             columns = list_append_unique_int(columns, castNode(Var, value)->varattno - 1);
     });
     for (int i = 0; i < list_length(columns); i++) {
+        // An index outlives a new query that keeps its column, so its name follows from that.
         char* name = name_of(list_nth_int(columns, i));
-        table.indexes = lappend(table.indexes, make<SideIndex>(SideIndex{name, list_make1(name)}));
+        const SideIndex index{psprintf("by_%x", hash_bytes(reinterpret_cast<unsigned char*>(name),
+                                                           static_cast<int>(strlen(name)))),
+                              list_make1(name)};
+        table.indexes = lappend(table.indexes, make<SideIndex>(index));
     }
     return table;
 }
