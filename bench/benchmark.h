@@ -87,6 +87,7 @@ void measure_deadlines(Benchmark& bench);
 void measure_small(Benchmark& bench);
 void measure_partitionwise(Benchmark& bench);
 void measure_views(Benchmark& bench);
+void measure_schemas(Benchmark& bench);
 void measure_many(Benchmark& bench);
 void measure_final(Benchmark& bench);
 void measure_status(Benchmark& bench);

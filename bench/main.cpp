@@ -29,6 +29,7 @@ const std::vector<Section> kSections = {
     {"small", measure_small},                  // 100 rows
     {"partitionwise", measure_partitionwise},  // a table partitioned by key
     {"views", measure_views},                  // creation, writers and refresh
+    {"schemas", measure_schemas},              // views with lookups, groups and windows
     {"final", measure_final},                  // views that emit final matches
     {"rebuild", measure_rebuild},              // at two sizes
     {"status", measure_status},                // monitoring many views
