@@ -182,7 +182,8 @@ const char* LookupFinder::read_join(Query* query, const JoinedItem& item) {
 const char* LookupFinder::read_subqueries(Query* top) {
     const char* obstacle = nullptr;
     find_node(as_node(top), [&](Node* node, int) {
-        if (IsA(node, Query) && node != as_node(top) && clause_marker(castNode(Query, node)))
+        if (IsA(node, Query) && node != as_node(top) && clause_marker(castNode(Query, node)) &&
+            relations_in(castNode(Query, node)) != NIL)
             obstacle = "It has more than one MATCH_RECOGNIZE clause.";
         const auto* entry = IsA(node, RangeTblEntry) ? castNode(RangeTblEntry, node) : nullptr;
         if (entry == nullptr || entry->rtekind != RTE_RELATION || entry->relid == definition_ ||
