@@ -12,6 +12,10 @@ class RepairCost {
   public:
     explicit RepairCost(const Sources& sources);
 
+    // Whether so many scans from their partitions' starts are sure to cost more than recomputing:
+    // each reads the whole source, or probes every one of its table partitions.
+    bool rules_out(double scans) const;
+
     // After each group of partitions, with the totals so far.
     void account(int64 invalidations_done, int64 scans, int64 rows_read);
 

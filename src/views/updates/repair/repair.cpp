@@ -342,6 +342,19 @@ class GroupRepair final : BatchJob<List*> {
 
     int64 scans() const { return writes_.scans; }
 
+    // How many of the partitions' scans will have no position to start at, or no index to find it.
+    int count_unbounded_scans(const List* group) {
+        int count = 0;
+        for (const InvalidPartition* partition : each<InvalidPartition>(group)) {
+            count += !refresh_.sources.indexed || partition->ranges == NIL ||
+                     segments_
+                         .last_point_before(partition->key,
+                                            static_cast<Range*>(linitial(partition->ranges))->low)
+                         .is_start();
+        }
+        return count;
+    }
+
     void finish() {
         failures_.close();
         segments_.close();
@@ -414,19 +427,30 @@ bool repair(RefreshContext& refresh, Invalidations& invalid) {
     GroupRepair groups(refresh);
     RepairCost cost(refresh.sources);
     const int64 rows_read_before = refresh.totals.rows_read;
+    const bool may_give_up = refresh.horizon.position.null;
+    const auto total = static_cast<double>(invalid.count_unread());
+    const bool looks_ahead = may_give_up && cost.rules_out(total);
     int64 partitions = 0;
+    bool gives_up = false;
     repeat_in_scratch([&] {
-        // The first groups are small, since they are the sample that may end the repair.
-        List* group = next_group(invalid, std::clamp<int64>(partitions, 1, group_partitions));
+        // The first groups are small if they are the sample that may end the repair.
+        List* group =
+            next_group(invalid, looks_ahead ? group_partitions
+                                            : std::clamp<int64>(partitions, 1, group_partitions));
+        gives_up = looks_ahead && partitions == 0 &&
+                   cost.rules_out(groups.count_unbounded_scans(group) * total /
+                                  static_cast<double>(invalid.count_read()));
+        if (gives_up)
+            return false;
         partitions += list_length(group);
         groups.repair(group);
         cost.account(invalid.count_read(), groups.scans(),
                      refresh.totals.rows_read - rows_read_before);
-        return invalid.count_unread() > 0 && (!refresh.horizon.position.null ||
-                                              !cost.exceeds_recomputing(invalid.count_unread()));
+        gives_up = may_give_up && cost.exceeds_recomputing(invalid.count_unread());
+        return invalid.count_unread() > 0 && !gives_up;
     });
     groups.finish();
-    if (invalid.count_unread() > 0)
+    if (gives_up)
         return false;
     refresh.totals.partitions += partitions;
     return true;
