@@ -161,10 +161,9 @@ List* memberships_of(const Matview& view, const ViewQuery& view_query) {
 }
 
 // It counts up to `most`, and past that takes the whole log to be waiting.
-void add_shared_backlog(const Matview& view, const ViewQuery& view_query, int64 most,
-                        Backlog& backlog) {
-    for (const Membership* membership : each<Membership>(memberships_of(view, view_query))) {
-        const SharedLog& log = membership->log;
+void add_shared_backlog(const Matview& view, const List* keys, int64 most, Backlog& backlog) {
+    for (const char* key : each<char>(keys)) {
+        const SharedLog log(view, key);
         int64 rows = has_unflushed_changes(log.relation());
         log.scan(LogPlace::read(view).unapplied(), [&](TupleTableSlot* row) {
             backlog.since = std::min(backlog.since, int8_in(row, SharedLog::time_column));
@@ -214,17 +213,22 @@ int branch_of(TupleTableSlot* row, const ViewQuery& view_query) {
     return number.null || branch < 0 || branch >= list_length(view_query.sources) ? -1 : branch;
 }
 
+List* shared_logs_of(const Matview& view, const ViewQuery& view_query) {
+    List* keys = NIL;
+    for (const Membership* membership : each<Membership>(memberships_of(view, view_query)))
+        keys = lappend(keys, pstrdup(membership->log.key()));
+    return keys;
+}
+
 bool has_logged_changes(const Matview& view, const ViewQuery& view_query) {
     Backlog shared;
-    add_shared_backlog(view, view_query, 1, shared);
+    add_shared_backlog(view, shared_logs_of(view, view_query), 1, shared);
     return shared.changes > 0 || has_unflushed_changes(find_side_relation(view, "log")) ||
            has_rows(view, log_table(view, view_query));
 }
 
 // Rows are appended, so the first ones found are about the oldest.
-Backlog estimate_backlog(const Matview& view) {
-    constexpr int64 sample = 100;
-    constexpr int64 most_counted = 2000;
+Backlog estimate_backlog(const Matview& view, const List* shared_logs, int64 sample) {
     Backlog backlog{has_unflushed_changes(find_side_relation(view, "log"))};
     List* columns = view.is_format_1 ? NIL : add_column(NIL, "logged_at", TIMESTAMPTZOID);
     SideRelation log(view, {"log", columns}, AccessShareLock);
@@ -241,8 +245,7 @@ Backlog estimate_backlog(const Matview& view) {
         return false;
     });
     log.close();
-    if (shares_logs(view))
-        add_shared_backlog(view, query_of(view), most_counted, backlog);
+    add_shared_backlog(view, shared_logs, sample, backlog);
     return backlog;
 }
 

@@ -41,8 +41,11 @@ struct Backlog {
     int64 since = PG_INT64_MAX;  // the TimestampTz of the oldest, if that is known
 };
 
-// Of those changes. It reads a page or two of them, however many there are.
-Backlog estimate_backlog(const Matview& view);
+// The keys of the shared logs that it reads, as C strings.
+List* shared_logs_of(const Matview& view, const ViewQuery& view_query);
+
+// Of those changes. It reads about `sample` of them, however many there are.
+Backlog estimate_backlog(const Matview& view, const List* shared_logs, int64 sample);
 
 // These leave none of the rows that the active snapshot sees to be applied. The second is not for a
 // final view.

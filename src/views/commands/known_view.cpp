@@ -1,6 +1,7 @@
 #include "views/commands/known_view.h"
 
 #include "views/access/attempt.h"
+#include "views/capture/sharing.h"
 #include "views/lifecycle/definition.h"
 
 extern "C" {
@@ -154,6 +155,21 @@ StreamKind KnownView::input_kind() {
     return *input_kind_;
 }
 
+const List* KnownView::shared_logs() {
+    if (shared_logs_)
+        return *shared_logs_;
+    const List* keys = shares_logs(*view_) ? shared_logs_of(*view_, query_of(*view_)) : NIL;
+    in_context(context_, [&] {
+        List* copies = NIL;
+        for (const char* key : each<char>(keys)) {
+            copies = lappend(copies, pstrdup(key));
+            relations_ = lappend_oid(relations_, shared_log_named(key));
+        }
+        shared_logs_ = copies;
+    });
+    return *shared_logs_;
+}
+
 int64 KnownView::state_bytes() {
     if (parts_ == NIL) {
         List* parts = NIL;
@@ -162,6 +178,8 @@ int64 KnownView::state_bytes() {
                 get_rel_relkind(table) == RELKIND_RELATION)
                 parts = add_parts(parts, table);
         }
+        for (const char* key : each<char>(shared_logs()))
+            parts = add_parts(parts, shared_log_named(key));
         in_context(context_, [&] { parts_ = list_copy(parts); });
     }
     const Datum fork = CStringGetTextDatum("main");
@@ -185,6 +203,7 @@ std::optional<bool> KnownView::is_stale_with_empty_log() {
     const bool is_ready = state.populated && !state.rebuilding;
     if (is_ready && state.generation == fresh_generation_)
         return false;
+    shared_logs();  // a change to one of them counts too
     const ViewKind& kind = kind_of(*view_);
     const ViewQuery& view_query = query_of(*view_);
     std::optional<bool> stale;

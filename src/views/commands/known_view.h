@@ -23,7 +23,8 @@ class KnownView {
     const ViewQuery& keys();  // it has only `partition` and `position`
     const char* text();       // see runnable_text
     StreamKind input_kind();
-    int64 state_bytes();  // without the small maps that VACUUM keeps
+    const List* shared_logs();  // their keys
+    int64 state_bytes();        // without the small maps that VACUUM keeps
 
     void check_storage(const ViewState& state);
 
@@ -46,6 +47,7 @@ class KnownView {
     const char* text_ = nullptr;
     std::optional<StreamKind> input_kind_;
     List* beneath_ = NIL;
+    std::optional<List*> shared_logs_;
     List* parts_ = NIL;
     bool storage_fits_ = false;
     int64 fresh_generation_ = -1;  // while it has this one, only its log can make it stale

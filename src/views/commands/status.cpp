@@ -128,7 +128,8 @@ void return_options(FunctionCallInfo fcinfo, const Matview& view) {
 
 std::optional<bool> is_stale_itself(KnownView& known) {
     const Matview& view = known.view();
-    if (kind_of(view).captures_changes() && estimate_backlog(view).changes > 0)
+    if (kind_of(view).captures_changes() &&
+        estimate_backlog(view, known.shared_logs(), 1).changes > 0)
         return true;
     return known.is_stale_with_empty_log();
 }
@@ -153,7 +154,8 @@ void return_backlog(FunctionCallInfo fcinfo, KnownView& known) {
     const Matview& view = known.view();
     if (!kind_of(view).captures_changes())
         return;
-    Backlog backlog = estimate_backlog(view);
+    constexpr int64 sample = 200;
+    Backlog backlog = estimate_backlog(view, known.shared_logs(), sample);
     if (backlog.changes == 0 && with_views_beneath(known, known.is_stale_with_empty_log()) == true)
         backlog = {1, read_state(view).last_refresh};
     const TimestampTz now = GetCurrentTimestamp();
