@@ -29,7 +29,8 @@ test-majors:
 	$(if $(PG_CONFIGS),,$(error set PG_CONFIGS to the pg_config of each server))
 	@+failed=; for config in $(PG_CONFIGS); do \
 		echo "==== $$($$config --version)"; \
-		$(MAKE) --no-print-directory -C "$$(scripts/variant "$$($$config --version | tr -dc 0-9.)")" \
+		$(MAKE) --no-print-directory \
+			-C "$$(scripts/variant "$$($$config --version | tr -dc 0-9.)" src/core)" \
 			test PG_CONFIG=$$config SUITES='$(filter-out unit,$(SUITES))' \
 			|| failed="$$failed $$config"; \
 	done; \

@@ -141,8 +141,9 @@ TEST_F(Load, StopsIfItsQueryComesToReadOtherColumns) {
     db.run("ALTER TABLE t ADD note text, ADD serial serial PRIMARY KEY; ANALYZE t");
     db.run("CREATE" + define + "$1 = 0");
     // Or the load would notice the new body, and start again.
-    db.run("CREATE FUNCTION pick(int, text) RETURNS bool IMMUTABLE COST 1 LANGUAGE sql "
-           "AS 'SELECT test($1, $2)'");
+    db.run(
+        "CREATE FUNCTION pick(int, text) RETURNS bool IMMUTABLE COST 1 LANGUAGE sql "
+        "AS 'SELECT test($1, $2)'");
     create_view(db, "picked", R"(
         SELECT * FROM t MATCH_RECOGNIZE (PARTITION BY p ORDER BY id MEASURES a.id AS id
         PATTERN (a) DEFINE a AS pick(v, note)))",

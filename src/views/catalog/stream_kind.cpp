@@ -93,7 +93,8 @@ List* relations_beneath(const Query* query) {
     List* relations = add_relations(NIL, query);
     for (int i = 0; i < list_length(relations); i++) {
         const Matview* view = find_matview(list_nth_oid(relations, i));
-        if (const Query* definition = view ? stored_query(find_side_relation(*view, "definition")) : nullptr)
+        if (const Query* definition =
+                view ? stored_query(find_side_relation(*view, "definition")) : nullptr)
             relations = add_relations(relations, definition);
     }
     return relations;

@@ -13,8 +13,8 @@ List* names_in(Datum array, const char* argument) {
                 errmsg("argument \"%s\" must not contain nulls", argument));
     Datum* elements = nullptr;
     int count = 0;
-    deconstruct_array(DatumGetArrayTypeP(array), NAMEOID, NAMEDATALEN, false, TYPALIGN_CHAR, &elements,
-                      nullptr, &count);
+    deconstruct_array(DatumGetArrayTypeP(array), NAMEOID, NAMEDATALEN, false, TYPALIGN_CHAR,
+                      &elements, nullptr, &count);
     List* names = NIL;
     for (int i = 0; i < count; i++)
         names = lappend(names, NameStr(*DatumGetName(elements[i])));

@@ -95,8 +95,8 @@ class RowConverter::OfBranch final : RowReceiver {
     void receive(TupleTableSlot* source_row) override;
 
     const Branch& branch_;
-    List* known_;  // the old form's values
-    int width_;    // of an old row
+    List* known_;          // the old form's values
+    int width_;            // of an old row
     List* fetched_ = NIL;  // Vars of the table
     RowBuffer* rows_;
     Query* query_;
@@ -179,9 +179,9 @@ void RowConverter::OfBranch::prepare_fetch() {
                                  lookup_type_cache(types[i], TYPECACHE_EQ_OPR)->eq_opr,
                                  psprintf("$%d", i + 1), types[i]);
     }
-    fetch_plan_ = plan_query(parse_analyze_fixedparams(
-        linitial_node(RawStmt, pg_parse_query(sql->data)), sql->data, types, list_length(key),
-        nullptr));
+    fetch_plan_ =
+        plan_query(parse_analyze_fixedparams(linitial_node(RawStmt, pg_parse_query(sql->data)),
+                                             sql->data, types, list_length(key), nullptr));
 }
 
 bool RowConverter::OfBranch::fetch() {
@@ -213,9 +213,9 @@ RowConverter::RowConverter(const ViewQuery& view_query, const RowForm& from, con
                            List* carried)
     : scratch_(new_context()) {
     for (int i = 0; i < list_length(to.branches); i++)
-        branches_ = lappend(branches_, make<OfBranch>(view_query.branch(i), from.branch(i),
-                                                      to.branch(i),
-                                                      list_concat_copy(from.columns, carried)));
+        branches_ =
+            lappend(branches_, make<OfBranch>(view_query.branch(i), from.branch(i), to.branch(i),
+                                              list_concat_copy(from.columns, carried)));
 }
 
 const char* RowConverter::add(TupleTableSlot* row, int branch) {

@@ -20,8 +20,8 @@ Node* output_for(Var* column, replace_rte_variables_context* context) {
 // From the outputs of `query`, read as relation 1, to its input.
 List* through_outputs(List* expressions, Query* query) {
     bool has_sublinks = false;
-    return castNode(List, replace_rte_variables(as_node(expressions), 1, 0, output_for, query,
-                                                &has_sublinks));
+    return castNode(
+        List, replace_rte_variables(as_node(expressions), 1, 0, output_for, query, &has_sublinks));
 }
 
 // Adds a form for each table under `query`, whose outputs `form` reads.

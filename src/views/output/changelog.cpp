@@ -34,8 +34,9 @@ SideTable changelog_table(const Matview& view) {
     ContentsTable contents(view, AccessShareLock);
     for (int i = 0; i < contents.descriptor()->natts; i++) {
         const FormData_pg_attribute* column = TupleDescAttr(contents.descriptor(), i);
-        columns = lappend(columns, makeColumnDef(psprintf("column_%d", contents.stored_number(i)), column->atttypid,
-                                                 column->atttypmod, column->attcollation));
+        columns = lappend(columns,
+                          makeColumnDef(psprintf("column_%d", contents.stored_number(i)),
+                                        column->atttypid, column->atttypmod, column->attcollation));
     }
     contents.close();
     return {"changelog", columns,
@@ -46,13 +47,15 @@ List* changelog_tables(const Matview& view) {
     if (!OidIsValid(find_side_relation(view, "consumers")) &&
         !OidIsValid(find_side_relation(view, "changelog")))
         return NIL;
-    return list_make2(make<SideTable>(changelog_table(view)), make<SideTable>(consumers_table(view)));
+    return list_make2(make<SideTable>(changelog_table(view)),
+                      make<SideTable>(consumers_table(view)));
 }
 
 void add_changelog_columns(const Matview& view) {
     const Oid table = find_side_relation(view, "changelog");
     List* missing = NIL;
-    for (ColumnDef* column : each<ColumnDef>(OidIsValid(table) ? changelog_table(view).columns : NIL)) {
+    for (ColumnDef* column :
+         each<ColumnDef>(OidIsValid(table) ? changelog_table(view).columns : NIL)) {
         if (get_attnum(table, column->colname) == InvalidAttrNumber)
             missing = lappend(missing, column);
     }
@@ -160,7 +163,8 @@ Datum RecordReader::data(const ContentsTable& contents) const {
     TupleDesc stored = RelationGetDescr(contents.relation());
     auto* values = make_array<Datum>(stored->natts);
     auto* nulls = make_array<bool>(stored->natts);
-    const bool is_key_only = consumer_.kind == StreamKind::upsert && operation_ == Operation::remove;
+    const bool is_key_only =
+        consumer_.kind == StreamKind::upsert && operation_ == Operation::remove;
     for (int i = 0; i < stored->natts; i++) {
         const Value value = column_of(record_, first_data_column + i);
         values[contents.stored_number(i) - 1] = value.datum;

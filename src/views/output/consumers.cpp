@@ -11,7 +11,14 @@ namespace {
 
 // A reader is known by its object id in the cluster that wrote the row, and so may be renamed. In
 // any other it is known by name. A regrole would fail a restore into a cluster that lacks the role.
-enum Column { name_column, kind_column, position_column, reader_column, role_column, cluster_column };
+enum Column {
+    name_column,
+    kind_column,
+    position_column,
+    reader_column,
+    role_column,
+    cluster_column
+};
 
 void read_reader(TupleTableSlot* row, Consumer* consumer) {
     if (row->tts_tupleDescriptor->natts <= reader_column || column_of(row, reader_column).null)
@@ -55,9 +62,8 @@ List* read_consumers(const Matview& view) {
     List* consumers = NIL;
     SideRelation table(view, consumers_table(view), AccessShareLock);
     table.for_each([&](TupleTableSlot* row) {
-        Consumer consumer{text_in(row, name_column),
-                                stream_kind_named(text_in(row, kind_column)),
-                                int8_in(row, position_column), location_of(row)};
+        Consumer consumer{text_in(row, name_column), stream_kind_named(text_in(row, kind_column)),
+                          int8_in(row, position_column), location_of(row)};
         read_reader(row, &consumer);
         consumers = lappend(consumers, make<Consumer>(consumer));
     });
