@@ -143,6 +143,29 @@ std::string test_name(const testing::TestParamInfo<std::string>& page) {
     return name;
 }
 
+using Reference = DatabaseTest;
+
+TEST_F(Reference, HasEveryPublicName) {
+    db.run("LOAD 'rowmatch'");
+    const std::vector<std::string> names = db.lines(R"(
+        SELECT unnest(proname::text || proargnames) FROM pg_proc
+        WHERE pronamespace = 'rowmatch'::regnamespace AND proname !~ '^_'
+        UNION
+        SELECT unnest(ARRAY[table_name, column_name]::text[]) COLLATE "C"
+        FROM information_schema.columns WHERE table_schema = 'rowmatch' AND table_name !~ '^_'
+        UNION
+        SELECT name FROM pg_settings WHERE name LIKE 'rowmatch.%')");
+    EXPECT_THAT(names, testing::IsSupersetOf({"refresh", "batch_rows", "lag", "rowmatch.kernels"}));
+
+    // As code, as an argument in a call, or as a heading.
+    const std::string page = read_file("docs/reference.md");
+    for (const std::string& name : names) {
+        EXPECT_TRUE(testing::Value(
+            page, testing::ContainsRegex("(`|\\(|, |# )" + name + "(`|[(),\n]|\\.\\.\\.| =>)")))
+            << "docs/reference.md lacks " << name;
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(, Docs, testing::ValuesIn(pages_with_examples()), test_name);
 
 }  // namespace
