@@ -164,7 +164,7 @@ class Rewriter {
         const size_t number = frames_.emplace(std::move(spelling), frames_.size()).first->second;
         make_up("ROWS (SELECT " + std::to_string(number) + " WHERE", pattern.begin);
         clause.filter_offset =
-            make_up(std::string(placeholder_name) + ") PRECEDING", pattern.begin);
+            make_up(std::string(placeholder_name).append(") PRECEDING"), pattern.begin);
         return pattern.end;
     }
 
