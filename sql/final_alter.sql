@@ -89,6 +89,23 @@ SELECT rowmatch.alter_matview('mixed', rule(4, ', array_agg(up) AS ips', :'both'
 SELECT rowmatch.advance_watermark('mixed', 9);
 SELECT who, ats, ips FROM mixed;
 
+-- A lookup is made for the held rows when the new query first reads it. Replacing a plain view that
+-- the query reads is a new query too.
+CREATE TABLE people (who text PRIMARY KEY, team text);
+INSERT INTO people VALUES ('kim', 'red'), ('lee', 'blue');
+CREATE VIEW staff AS SELECT * FROM others;
+SELECT rowmatch.create_matview('by_team', rule(3, input => 'staff'), 'final');
+INSERT INTO others (id, who, at, ip) VALUES (1, 'kim', 1, 'k1'), (2, 'kim', 2, 'office'), (3, 'kim', 3, 'k3'),
+                                            (4, 'lee', 3, 'l3'), (5, 'kim', 4, 'k4');
+SELECT FROM rowmatch.alter_matview('by_team', rule(4, input => 'staff'));
+SELECT rowmatch.alter_matview('by_team', rule(3, ', array_agg(team) AS teams',
+                                              '(SELECT * FROM staff JOIN people USING (who) WHERE at <> 3) s'));
+CREATE OR REPLACE VIEW staff AS SELECT * FROM others WHERE ip <> 'office';
+INSERT INTO others (id, who, at, ip) VALUES (6, 'kim', 5, 'k5'), (7, 'nobody', 5, 'n5');
+SELECT rowmatch.advance_watermark('by_team', 9);
+SELECT who, ats, teams FROM by_team;
+DROP TABLE by_team;
+
 -- A new rule is a way out of an error.
 INSERT INTO logins (who, at, ip) VALUES ('hal', 30, 'oops'), ('hal', 31, '7'), ('ivy', 32, '8');
 SELECT rowmatch.alter_matview('alerts', rule(1, ', array_agg(ip::int::text) AS ips'));

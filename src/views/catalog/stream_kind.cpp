@@ -29,11 +29,11 @@ List* add_relations(List* relations, const Query* query) {
     return relations;
 }
 
-// The oids of the tables that the query reads. `except` is not entered.
-List* tables_of(const Query* query, Oid except) {
+// The oids of the tables that the query reads.
+List* tables_of(const Query* query) {
     List* tables = NIL;
-    List* relations = add_relations(list_make1_oid(except), query);
-    for (int i = 1; i < list_length(relations); i++) {
+    List* relations = add_relations(NIL, query);
+    for (int i = 0; i < list_length(relations); i++) {
         const char relkind = get_rel_relkind(list_nth_oid(relations, i));
         if (relkind != '\0' && relkind != RELKIND_VIEW)
             tables = lappend_oid(tables, list_nth_oid(relations, i));
@@ -109,16 +109,16 @@ StreamKind table_kind(Oid table) {
     return declaration_of(table).kind;
 }
 
-StreamKind input_kind(const Query* query, Oid except) {
+StreamKind input_kind(const Query* query) {
     StreamKind kind = StreamKind::append_only;
-    const List* tables = tables_of(query, except);
+    const List* tables = tables_of(query);
     for (int i = 0; i < list_length(tables); i++)
         kind = std::max(kind, table_kind(list_nth_oid(tables, i)));
     return kind;
 }
 
 void refuse_upsert_input(const Query* query) {
-    const List* tables = tables_of(query, InvalidOid);
+    const List* tables = tables_of(query);
     for (int i = 0; i < list_length(tables); i++) {
         const Oid table = list_nth_oid(tables, i);
         if (declaration_of(table).kind == StreamKind::upsert)

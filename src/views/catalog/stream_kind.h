@@ -36,8 +36,8 @@ List* relations_beneath(const Query* query);
 
 StreamKind table_kind(Oid table);
 
-// Looks through plain views. `except` is the view that stores the query, if any.
-StreamKind input_kind(const Query* query, Oid except = InvalidOid);
+// Looks through plain views.
+StreamKind input_kind(const Query* query);
 
 // Raises if the query reads an upsert stream.
 void refuse_upsert_input(const Query* query);

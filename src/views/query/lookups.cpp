@@ -186,8 +186,7 @@ const char* LookupFinder::read_subqueries(Query* top) {
             relations_in(castNode(Query, node)) != NIL)
             obstacle = "It has more than one MATCH_RECOGNIZE clause.";
         const auto* entry = IsA(node, RangeTblEntry) ? castNode(RangeTblEntry, node) : nullptr;
-        if (entry == nullptr || entry->rtekind != RTE_RELATION || entry->relid == definition_ ||
-            list_member_ptr(entries_, entry))
+        if (entry == nullptr || entry->rtekind != RTE_RELATION || list_member_ptr(entries_, entry))
             return obstacle != nullptr;
         obstacle = table_obstacle(entry);
         for (const Branch* branch : each<Branch>(view_query_.branches)) {

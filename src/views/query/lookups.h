@@ -45,9 +45,7 @@ const char* uniqueness_obstacle(const ViewQuery& view_query);
 // Fills in the sources and lookups of a ViewQuery that has its branches and steps.
 class LookupFinder {
   public:
-    // `definition` is the view that stores the query, if any.
-    LookupFinder(ViewQuery& view_query, Oid definition)
-        : view_query_(view_query), definition_(definition) {}
+    explicit LookupFinder(ViewQuery& view_query) : view_query_(view_query) {}
 
     // Returns the obstacle, or null.
     const char* find_all();
@@ -62,7 +60,6 @@ class LookupFinder {
     Lookup& add(const RangeTblEntry* table, List* keys);
 
     ViewQuery& view_query_;
-    Oid definition_;
     int step_ = 0;
     List* entries_ = NIL;  // the RangeTblEntry of each source
 };

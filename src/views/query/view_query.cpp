@@ -134,8 +134,7 @@ bool cast_operands(Query* query) {
 
 class QueryAnalyzer {
   public:
-    QueryAnalyzer(ViewQuery& view_query, Oid definition)
-        : view_query_(view_query), lookups_(view_query, definition) {}
+    explicit QueryAnalyzer(ViewQuery& view_query) : view_query_(view_query), lookups_(view_query) {}
 
     // Each returns the obstacle, or null.
     const char* read();
@@ -363,18 +362,17 @@ ViewQuery& in_one_step(ViewQuery& view_query) {
 
 }  // namespace
 
-ViewQuery* analyze_view_query(const Query* query, Oid definition) {
+ViewQuery* analyze_view_query(const Query* query) {
     ViewQuery* view_query = make<ViewQuery>();
     view_query->stored = query;
     view_query->query = copyObject(query);
     inline_with_queries(view_query->query);
-    view_query->obstacle = QueryAnalyzer(*view_query, definition).read();
+    view_query->obstacle = QueryAnalyzer(*view_query).read();
     return view_query;
 }
 
 ViewQuery& query_of(const Matview& view) {
-    const Oid definition = find_side_relation(view, "definition");
-    ViewQuery* result = analyze_view_query(stored_definition(view), definition);
+    ViewQuery* result = analyze_view_query(stored_definition(view));
     const Kind kind = view.options().kind;
     if (kind != Kind::recomputed && result->obstacle != nullptr)
         raise_damaged(view, Damage::to_definition,
@@ -382,7 +380,7 @@ ViewQuery& query_of(const Matview& view) {
     if (kind != Kind::final)
         return *result;
     if (view.is_format_1)
-        result = analyze_view_query(with_event_layout(*result), definition);
+        result = analyze_view_query(with_event_layout(*result));
     if (!has_event_layout(*result))
         raise_damaged(view, Damage::to_definition, "Its query has been altered.");
     return in_one_step(*result);

@@ -64,8 +64,7 @@ struct ViewQuery {
     }
 };
 
-// `definition` is the view that stores `query`, if any.
-ViewQuery* analyze_view_query(const Query* query, Oid definition = InvalidOid);
+ViewQuery* analyze_view_query(const Query* query);
 
 // Of the view's definition. Raises if that is lost, or no longer suits the kind of view.
 ViewQuery& query_of(const Matview& view);
