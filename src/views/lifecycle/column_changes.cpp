@@ -126,10 +126,12 @@ void refuse_if_used(Oid table, const AlterTableCmd& command) {
                          detail.len > 0 ? "\n" : "", view->name(), command.name);
 
     if (command.subtype == AT_AlterColumnType)
-        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-                errmsg("cannot alter type of a column used by a view or rule"),
-                errdetail_internal("%s", detail.data),
-                errhint("Drop the view, and create it again afterwards."));
+        ereport(
+            ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("cannot alter type of a column used by a view or rule"),
+            errdetail_internal("%s", detail.data),
+            errhint("Add a column of the new type and move the view to it with "
+                    "rowmatch.alter_matview, or drop the view and create it again afterwards."));
     ereport(ERROR, errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
             errmsg("cannot drop column %s of table %s because other objects depend on it",
                    command.name, OidOutputFunctionCall(F_REGCLASSOUT, table)),
