@@ -291,7 +291,7 @@ ROWMATCH_FUNCTION(rowmatch_load_progress) {
 
 ROWMATCH_FUNCTION(rowmatch_consumers) {
     InitMaterializedSRF(fcinfo, 0);
-    report_on(fcinfo, is_watched, [&](const Matview& view, KnownView&) {
+    report_on(fcinfo, is_readable, [&](const Matview& view, KnownView&) {
         for (const Consumer* consumer : each<Consumer>(read_consumers(view)))
             return_row(fcinfo,
                        {text_value(consumer->name), text_value(name_of(consumer->kind)),
