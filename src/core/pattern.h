@@ -13,7 +13,7 @@ inline constexpr int max_pattern_depth = 200;
 inline constexpr int max_pattern_variables = 250;
 inline constexpr int64_t max_repeat_bound = 1'000'000;
 inline constexpr int max_permute_items = 12;
-inline constexpr int64_t max_pattern_states = 10'000'000;  // see match/state_count.h
+inline constexpr int64_t max_pattern_states = 10'000'000;  // see state_count.h
 
 inline constexpr int64_t unbounded = INT64_MAX;
 

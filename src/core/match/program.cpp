@@ -4,7 +4,7 @@
 
 #include "core/clause.h"
 #include "core/match/flow.h"
-#include "core/match/state_count.h"
+#include "core/state_count.h"
 
 namespace rowmatch {
 namespace {

@@ -8,7 +8,7 @@
 //
 // Nesting is refused on the way down, so the stack holds at most max_pattern_depth levels.
 #include "core/syntax/spec_parser.h"
-#include "core/match/state_count.h"
+#include "core/state_count.h"
 
 #include <algorithm>
 #include <charconv>

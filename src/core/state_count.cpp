@@ -1,4 +1,4 @@
-#include "core/match/state_count.h"
+#include "core/state_count.h"
 
 #include "core/error.h"
 
