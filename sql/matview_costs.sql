@@ -45,6 +45,69 @@ CALL rowmatch.rebuild('of_texts', 3000);
 SELECT count(*) AS matches, count(DISTINCT k) AS keys FROM of_texts;
 SELECT partition_key FROM rowmatch.matview_errors WHERE matview = 'of_texts'::regclass ORDER BY 1;
 
+-- 100 table partitions. Each key has five rows in one of them, and its repair probes only those from
+-- its first row to its last, for new keys too.
+CREATE TABLE days (k int, ts int, v int) PARTITION BY RANGE (ts);
+CREATE INDEX ON days (k, ts);
+DO $$ BEGIN
+  FOR i IN 0 .. 99 LOOP
+    EXECUTE format('CREATE TABLE days_%s PARTITION OF days FOR VALUES FROM (%s) TO (%s)', i, i * 100, i * 100 + 100);
+  END LOOP;
+END $$;
+CREATE TABLE undated PARTITION OF days DEFAULT;
+INSERT INTO days SELECT i / 5, i, 3 - i % 5 % 3 FROM generate_series(0, 9999) i;
+ANALYZE days;
+SELECT rowmatch.create_matview('of_days', dips('days'));
+CREATE FUNCTION probed_by_refresh() RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+  leaves text := $q$SELECT indrelid::regclass AS leaf, scans(indrelid) + scans(indexrelid) AS n FROM pg_index
+                    WHERE indrelid::regclass::text LIKE 'days\_%'$q$;
+  result text;
+BEGIN
+  EXECUTE 'CREATE TEMP TABLE before ON COMMIT DROP AS ' || leaves;
+  PERFORM rowmatch.refresh('of_days');
+  EXECUTE format('SELECT string_agg(leaf::text, '' '' ORDER BY leaf) FROM (%s EXCEPT TABLE before) x', leaves) INTO result;
+  RETURN result;
+END $$;
+UPDATE days SET v = 0 WHERE ts = 5003;
+SELECT probed_by_refresh();
+INSERT INTO days VALUES (1000, 4850, 9), (1000, 5150, 9);
+SELECT probed_by_refresh();
+-- A row with no position comes last, though it was all that its key had.
+INSERT INTO days VALUES (5000, NULL, 9);
+SELECT inserted FROM rowmatch.refresh('of_days');
+INSERT INTO days VALUES (5000, 10, 2), (5000, 20, 1);
+SELECT inserted FROM rowmatch.refresh('of_days');
+INSERT INTO days SELECT -k, 700 + i, abs(i - 1) FROM generate_series(1, 200) k, generate_series(0, 2) i;
+SELECT probed_by_refresh();
+SELECT count(*) AS new_matches FROM of_days WHERE k < 0;
+SELECT count(*) AS differences FROM rowmatch.verify('of_days');
+
+-- Matches of 20,000 rows, whose keys are stored in parts.
+CREATE TABLE runs (k int, ts int, v int, PRIMARY KEY (k, ts));
+INSERT INTO runs SELECT 1, i, (i NOT IN (100, 20101))::int FROM generate_series(1, 40101) i;
+INSERT INTO runs SELECT 2, i, 0 FROM generate_series(1, 200000) i;
+ANALYZE runs;
+SELECT rowmatch.create_matview('of_runs', $$SELECT * FROM runs MATCH_RECOGNIZE (
+  PARTITION BY k ORDER BY ts ALL ROWS PER MATCH PATTERN (a+) DEFINE a AS v > 0)$$);
+CREATE FUNCTION after(change text) RETURNS TABLE (rows_read bigint, inserted bigint, updated bigint, deleted bigint,
+                                                  differences bigint) LANGUAGE plpgsql AS $$
+BEGIN
+  EXECUTE change;
+  SELECT r.rows_read / 10000 * 10000, r.inserted, r.updated, r.deleted INTO rows_read, inserted, updated, deleted
+  FROM rowmatch.refresh('of_runs') r;
+  SELECT count(*) INTO differences FROM rowmatch.verify('of_runs');
+  RETURN NEXT;
+END $$;
+SELECT * FROM after('UPDATE runs SET v = 2 WHERE k = 1 AND ts = 15000');
+-- The last 5,000 rows of a match become one of their own, and return.
+SELECT * FROM after('UPDATE runs SET v = 0 WHERE k = 1 AND ts = 15100');
+SELECT * FROM after('UPDATE runs SET v = 1 WHERE k = 1 AND ts = 15100');
+CALL rowmatch.rebuild('of_runs', 3000);
+-- The second long match joins the first, and then both go.
+SELECT * FROM after('UPDATE runs SET v = 1 WHERE k = 1 AND ts = 20101');
+SELECT * FROM after('DELETE FROM runs WHERE k = 1 AND ts > 100');
+
 -- Under a policy, the index is no use for a numeric key.
 CREATE ROLE regress_costs;
 GRANT ALL ON SCHEMA costs TO regress_costs;

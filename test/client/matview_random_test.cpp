@@ -55,8 +55,11 @@ class MatviewRandom : public DatabaseTest, public testing::WithParamInterface<in
         db.run("CREATE TABLE t (p int, id int, v int, w int)" +
                (partitioned ? " PARTITION BY RANGE (" + key + ")" : ""));
         if (partitioned)
-            db.run("CREATE TABLE t1 PARTITION OF t FOR VALUES FROM (1) TO (" +
-                   std::string(by_id ? "70" : "2") + "); CREATE TABLE t2 PARTITION OF t DEFAULT");
+            db.run("CREATE TABLE others PARTITION OF t DEFAULT");
+        for (int low = 1, width = by_id ? 10 : 1; partitioned && low < (by_id ? 140 : 2);
+             low += width)
+            db.run("CREATE TABLE t" + std::to_string(low) + " PARTITION OF t FOR VALUES FROM (" +
+                   std::to_string(low) + ") TO (" + std::to_string(low + width) + ")");
         if (GetParam() % 4 != 3)
             db.run("CREATE INDEX ON t (p, id); CREATE INDEX ON t (id)");
         if (reads_ahead)

@@ -73,8 +73,11 @@ List* RefreshContext::row_columns() const {
 }
 
 Plans& RefreshContext::plans() {
-    if (plans_ == nullptr)
-        in_context(context_, [&] { plans_ = make<Plans>(view.id, view_query, sources.indexed); });
+    if (plans_ == nullptr) {
+        in_context(context_, [&] {
+            plans_ = make<Plans>(view.id, view_query, sources.indexed, list_length(sources.leaves));
+        });
+    }
     return *plans_;
 }
 

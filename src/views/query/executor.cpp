@@ -33,10 +33,10 @@ QueryEnvironment* environment_with(RowBuffer& buffer) {
 
 }  // namespace
 
-PlannedStmt* plan_query(Query* query) {
+PlannedStmt* plan_query(Query* query, ParamListInfo constants) {
     AcquireRewriteLocks(query, true, false);
     // Without CURSOR_OPT_PARALLEL_OK: an observed scan cannot be parallel.
-    return pg_plan_query(linitial_node(Query, QueryRewrite(query)), source_text, 0, nullptr);
+    return pg_plan_query(linitial_node(Query, QueryRewrite(query)), source_text, 0, constants);
 }
 
 RangeTblEntry* buffer_entry(TupleDesc descriptor) {

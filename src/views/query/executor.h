@@ -6,8 +6,9 @@
 
 namespace rowmatch::views {
 
-// For a query that is not yet rewritten. The plan is never parallel.
-PlannedStmt* plan_query(Query* query);
+// For a query that is not yet rewritten. The plan is never parallel. It is good only for the
+// values of `constants`, if there are any.
+PlannedStmt* plan_query(Query* query, ParamListInfo constants = nullptr);
 
 // A range table entry for rows that a query reads in place of a table, as a trigger's function
 // reads a transition table.

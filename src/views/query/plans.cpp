@@ -20,6 +20,12 @@ extern "C" {
 namespace rowmatch::views {
 namespace {
 
+// Planning a query at all costs about as much as planning so many more of its tables.
+constexpr int planning_overhead = 4;
+
+// After one for each partition key.
+enum Parameter : uint8_t { from_position = 1, row_locations, frames_start, to_position };
+
 Expr* as_operand(Node* value, const KeyType& type) {
     const Oid wanted =
         get_typtype(type.operand_type) == TYPTYPE_PSEUDO ? type.type : type.operand_type;
@@ -188,6 +194,7 @@ struct Plans::Form {
     uint32 nulls;  // a bit for each of the equal keys
     int next;
     Bound bound;
+    bool has_end;
     bool whole_rows;
     bool by_location;
     int branch;  // whose rows to locate
@@ -200,10 +207,11 @@ struct Plans::Planned {
     PlannedStmt* plan;
 };
 
-Plans::Plans(int32 view, const ViewQuery& view_query, bool indexed)
+Plans::Plans(int32 view, const ViewQuery& view_query, bool indexed, int tables)
     : view_(view),
       view_query_(view_query),
       indexed_(indexed),
+      custom_plan_allowance_(tables),
       context_(CurrentMemoryContext),
       query_(with_ties_broken(view_query, view_query.first_step)) {
     Query* clause = find_clause(query_);
@@ -216,8 +224,6 @@ Plans::Plans(int32 view, const ViewQuery& view_query, bool indexed)
     }
 }
 
-// Parameter i + 1 is partition key i. Then come the position, the locations, and the position at
-// which the frames of that one start.
 List* Plans::key_conditions(const Form& form, const List* keys) const {
     List* result = NIL;
     for (int i = 0; i < form.equal + (form.next != 0); i++) {
@@ -251,7 +257,11 @@ List* Plans::conditions(const Form& form, Query* clause) const {
 
     Node* position = key_expression(clause, linitial_node(SortGroupClause, window->orderClause));
     Node* from = comparison(position, *view_query_.position, BTGreaterEqualStrategyNumber,
-                            view_query_.partition.count + 1);
+                            view_query_.partition.count + from_position);
+    if (form.has_end)
+        from = make_and_qual(from, comparison(position, *view_query_.position,
+                                              BTLessEqualStrategyNumber,
+                                              view_query_.partition.count + to_position));
     if (form.bound == Bound::from_or_null)
         return lappend(result, make_orclause(list_make2(from, is_null(position))));
     return lappend(result, form.bound == Bound::from ? from : is_null(position));
@@ -270,7 +280,7 @@ void Plans::add_first_conditions(const Form& form, Query* clause) const {
         if (form.purpose == Purpose::list_keyless)
             first = list_make1(make_notclause(make_ands_explicit(first)));
         if (form.by_location)
-            first = lcons(is_at_locations(view_query_.partition.count + 2), first);
+            first = lcons(is_at_locations(view_query_.partition.count + row_locations), first);
         if ((form.equal > 0 || form.next != 0) && !(indexed_ && has_whole_index(*branch)))
             first = lappend(first, make_ands_explicit(branch_conditions(form, *branch)));
 
@@ -292,7 +302,7 @@ void Plans::bound_summarized_rows(const Form& form, Query* clause) const {
     if (const Frames* frames = view_query_.frames)
         add_filter(framed_query(clause),
                    bound(frames->position, comparison(frames->position, type,
-                                                      BTGreaterEqualStrategyNumber, count + 3)));
+                                                      BTGreaterEqualStrategyNumber, count + frames_start)));
 
     int number = 0;
     for (Query* reader : each<Query>(view_query_.whole_partitions ? NIL : branch_readers(clause))) {
@@ -300,7 +310,7 @@ void Plans::bound_summarized_rows(const Form& form, Query* clause) const {
         if (branch.bucket == nullptr)
             continue;
         List* bounds =
-            time_bucket_bounds(branch.bucket, branch.position, parameter_of(type, count + 1));
+            time_bucket_bounds(branch.bucket, branch.position, parameter_of(type, count + from_position));
         Node* condition = bound(branch.position, static_cast<Node*>(linitial(bounds)));
         ChangeVarNodes(condition, 1, only_input(reader), 0);
         add_filter(reader, condition);
@@ -314,12 +324,12 @@ Query* Plans::neighbours(const Form& form, Query* clause) const {
     List* conditions = lappend(key_conditions(form, frames.partition),
                                comparison(frames.position, *view_query_.position,
                                           backward ? BTLessStrategyNumber : BTGreaterStrategyNumber,
-                                          view_query_.partition.count + 1));
+                                          view_query_.partition.count + from_position));
     add_filter(query, as_node(make_ands_explicit(conditions)));
     return select_neighbours(query, frames, *view_query_.position, backward);
 }
 
-PlannedStmt* Plans::plan(const Form& form) const {
+PlannedStmt* Plans::plan(const Form& form, ParamListInfo constants) const {
     Query* query = copyObject(query_);
     Query* clause = find_clause(query);
     if (form.purpose == Purpose::list_unfiltered)
@@ -379,49 +389,67 @@ PlannedStmt* Plans::plan(const Form& form) const {
         // The planner's estimate is for the whole source.
         if (form.purpose == Purpose::match_fed)
             set_setting("jit", "off");
-        result = plan_query(query);
+        result = plan_query(query, constants);
     });
+    return result;
+}
+
+ParamListInfo Plans::parameters_for(const Slice& slice, Bound bound) {
+    const int count = view_query_.partition.count;
+    ParamListInfo parameters = makeParamList(count + to_position);
+    const auto set = [&](int id, Value value, Oid type) {
+        parameters->params[id - 1] = {value.datum, value.null, PARAM_FLAG_CONST, type};
+    };
+    for (int i = 0; i < count; i++)
+        set(i + 1, i < slice.key_count() ? slice.keys[i] : Value{}, view_query_.partition[i].type);
+    const Oid position = view_query_.position->type;
+    const bool has_frames =
+        view_query_.frames != nullptr && bound != Bound::none && bound != Bound::null;
+    set(count + from_position, slice.from, position);
+    set(count + to_position, slice.to, position);
+    set(count + frames_start, has_frames ? frame_start(slice) : Value{}, position);
+    set(count + row_locations,
+        slice.locations != NIL ? value_of(location_array(slice.locations)) : Value{}, TIDARRAYOID);
+    return parameters;
+}
+
+// A generic plan covers every table partition, and a custom one only those that the slice needs.
+// How many slices will follow is not known, so custom plans are made until together they have cost
+// as much as a generic one.
+PlannedStmt* Plans::choose_plan(const Form& form, ParamListInfo parameters) {
+    for (const Planned* planned : each<Planned>(planned_)) {
+        if (planned->form == form)
+            return planned->plan;
+    }
+    PlannedStmt* result = nullptr;
+    if (custom_plan_allowance_ <= planning_overhead) {
+        in_context(context_, [&] {
+            result = plan(form, nullptr);
+            planned_ = lappend(planned_, make<Planned>(Planned{form, result}));
+        });
+    } else {
+        result = plan(form, parameters);
+        custom_plan_allowance_ -= planning_overhead + list_length(result->relationOids);
+    }
     return result;
 }
 
 void Plans::run(Purpose purpose, const Slice& slice, Bound bound, const Observation* observation,
                 RowReceiver& receiver, int branch) {
-    Form wanted{purpose,
-                slice.equal,
-                0,
-                slice.next,
-                bound,
-                observation && observation->whole_rows,
-                slice.locations != NIL,
-                branch};
+    Form form{purpose,
+              slice.equal,
+              0,
+              slice.next,
+              bound,
+              bound != Bound::none && bound != Bound::null && !slice.to.null,
+              observation && observation->whole_rows,
+              slice.locations != NIL,
+              branch};
     for (int i = 0; i < slice.equal; i++)
-        wanted.nulls |= static_cast<uint32>(slice.keys[i].null) << i;
-    PlannedStmt* chosen = nullptr;
-    for (const Planned* planned : each<Planned>(planned_)) {
-        if (planned->form == wanted)
-            chosen = planned->plan;
-    }
-    if (chosen == nullptr) {
-        in_context(context_, [&] {
-            chosen = plan(wanted);
-            planned_ = lappend(planned_, make<Planned>(Planned{wanted, chosen}));
-        });
-    }
-
-    const int count = view_query_.partition.count;
-    ParamListInfo parameters = makeParamList(count + 3);
-    const bool has_frames =
-        view_query_.frames != nullptr && bound != Bound::none && bound != Bound::null;
-    const Value start = has_frames ? frame_start(slice) : Value{};
-    parameters->params[count + 2] = {start.datum, start.null, 0, view_query_.position->type};
-    for (int i = 0; i < count; i++) {
-        const Value key = i < slice.key_count() ? slice.keys[i] : Value{};
-        parameters->params[i] = {key.datum, key.null, 0, view_query_.partition[i].type};
-    }
-    parameters->params[count] = {slice.from.datum, slice.from.null, 0, view_query_.position->type};
-    parameters->params[count + 1] = {wanted.by_location ? location_array(slice.locations) : 0,
-                                     !wanted.by_location, 0, TIDARRAYOID};
-    execute(chosen, receiver, {.parameters = parameters, .observation = observation});
+        form.nulls |= static_cast<uint32>(slice.keys[i].null) << i;
+    ParamListInfo parameters = parameters_for(slice, bound);
+    execute(choose_plan(form, parameters), receiver,
+            {.parameters = parameters, .observation = observation});
     pfree(parameters);
 }
 

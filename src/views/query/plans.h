@@ -1,5 +1,5 @@
 // Runs a view's query, or its clause's input, over a slice of the source. Each form of slice is
-// planned once.
+// planned once, but see Plans::choose_plan.
 #pragma once
 
 #include "views/query/executor.h"
@@ -13,6 +13,7 @@ struct Slice {
     int equal = 0;  // so many leading partition keys are as in `keys`
     int next = 0;   // if not 0, the B-tree strategy by which the next one compares with `keys`
     Value from{};   // if not NULL, rows before this position are left out
+    Value to{};     // likewise those after this one, but for NULLs; only with `from`
 
     // If any, the ItemPointers of the slice's rows. Other tables' rows at those places come too.
     List* locations = NIL;
@@ -22,7 +23,8 @@ struct Slice {
 
 class Plans {
   public:
-    Plans(int32 view, const ViewQuery& view_query, bool indexed);
+    // `tables` is the number of tables that hold the source's rows.
+    Plans(int32 view, const ViewQuery& view_query, bool indexed, int tables);
 
     // The clause's ORDER BY with its tie-breakers; good for equality only.
     const KeyTypes& row_order() const { return row_order_; }
@@ -72,7 +74,9 @@ class Plans {
 
     void run(Purpose purpose, const Slice& slice, Bound bound, const Observation* observation,
              RowReceiver& receiver, int branch = 0);
-    PlannedStmt* plan(const Form& form) const;
+    ParamListInfo parameters_for(const Slice& slice, Bound bound);
+    PlannedStmt* choose_plan(const Form& form, ParamListInfo parameters);
+    PlannedStmt* plan(const Form& form, ParamListInfo constants) const;
     List* key_conditions(const Form& form, const List* keys) const;
     List* branch_conditions(const Form& form, const Branch& branch) const;
     List* conditions(const Form& form, Query* clause) const;
@@ -85,6 +89,7 @@ class Plans {
     int32 view_;
     const ViewQuery& view_query_;
     bool indexed_;
+    int custom_plan_allowance_;  // in tables planned
     bool looked_for_keyless_ = false;
     Bitmapset* keyless_branches_ = nullptr;  // those whose rows are tested for a key
     MemoryContext context_;

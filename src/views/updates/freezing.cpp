@@ -112,22 +112,14 @@ class Rematch final : SegmentBuilder {
         : SegmentBuilder(refresh, false),
           rows_(rows),
           reader_(refresh.view, refresh.destination),
-          segments_(refresh.view, refresh.view_query, refresh.state.generation, AccessShareLock) {
-        HASHCTL options{};
-        options.keysize = options.entrysize = sizeof(RowKey);
-        options.hcxt = CurrentMemoryContext;
-        open_ = hash_create("rowmatch keys", 64, &options, HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
-    }
+          segments_(refresh.view, refresh.view_query, refresh.state.generation, AccessShareLock) {}
 
     void match(const Value* partition) {
         Segment segment;
         segments_.seek(partition, {});
         for (int64 location = 0; segments_.next(&segment, &location);) {
-            for (int i = 0;
-                 !refresh_.horizon.is_past(segment.last_matched) && i < segment.key_count(); i++) {
-                const RowKey key = segment.key(i);
-                hash_search(open_, &key, HASH_ENTER, nullptr);
-            }
+            if (!refresh_.horizon.is_past(segment.last_matched))
+                open_.add_keys_of(segment);
         }
         track({partition, view_query_.partition.count},
               find_floor(refresh_, segments_, partition).segment.point, true);
@@ -139,8 +131,7 @@ class Rematch final : SegmentBuilder {
         ViewReader stored(refresh_.view, refresh_.destination);
         IndexCursor& cursor = stored.in_key_order();
         while (TupleTableSlot* row = cursor.next()) {
-            const RowKey key = RowKey::of(row);
-            if (hash_search(open_, &key, HASH_FIND, nullptr) == nullptr)
+            if (!open_.contains(RowKey::of(row)))
                 rows_.receive(row);
         }
         stored.close();
@@ -158,7 +149,7 @@ class Rematch final : SegmentBuilder {
     RowBuffer& rows_;
     ViewReader reader_;
     SegmentStore segments_;
-    HTAB* open_;
+    KeySet open_;
 };
 
 bool have_same_types(const KeyTypes& a, const KeyTypes& b) {
@@ -275,13 +266,13 @@ void raise_floor(const RefreshContext& refresh, SegmentStore& segments, const Va
     segments.insert(floor.segment);
 }
 
-bool is_admitted(const Horizon& horizon, HTAB* open, ViewReader& stored, const RowKey& key,
+bool is_admitted(const Horizon& horizon, KeySet& open, ViewReader& stored, const RowKey& key,
                  Value last_matched) {
     if (horizon.is_past(last_matched)) {
-        hash_search(open, &key, HASH_REMOVE, nullptr);
+        open.remove(key);
         return false;
     }
-    return horizon.position.null || hash_search(open, &key, HASH_FIND, nullptr) != nullptr ||
+    return horizon.position.null || open.contains(key) ||
            stored.find(key) == nullptr;
 }
 

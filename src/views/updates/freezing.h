@@ -10,11 +10,7 @@
 #pragma once
 
 #include "views/output/refresh_context.h"
-#include "views/updates/segments.h"
-
-extern "C" {
-#include "utils/hsearch.h"
-}
+#include "views/updates/key_set.h"
 
 namespace rowmatch::views {
 
@@ -39,7 +35,7 @@ void raise_floor(const RefreshContext& refresh, SegmentStore& segments, const Va
 // Whether a row that a scan has found is to be in the view as it is. It is not if its match ends
 // behind the horizon, or if the view has a frozen row with its key. `open` has the RowKeys of the
 // stored rows that are not known to be frozen; it loses this one if that turns out to be.
-bool is_admitted(const Horizon& horizon, HTAB* open, ViewReader& stored, const RowKey& key,
+bool is_admitted(const Horizon& horizon, KeySet& open, ViewReader& stored, const RowKey& key,
                  Value last_matched);
 
 // What the first step would hold after a rebuild: its frozen rows, and the matches after them.

@@ -67,7 +67,7 @@ class FullScan final : SegmentBuilder, BatchJob<List*> {
 void FullScan::put_segment(const Segment& segment) {
     results_.add({ScanResult::Kind::segment, segment});
     rows_ += segment.source_rows;
-    refresh_.totals.partitions += segment.point.is_start();
+    refresh_.totals.partitions += segment.point.is_start() && !segment.is_continued;
     if (paused_)
         results_.add({ScanResult::Kind::pause, {segment.partition, pause_point_}});
 }

@@ -7,6 +7,7 @@
 #include "views/access/trees.h"
 #include "views/output/difference.h"
 #include "views/query/steps.h"
+#include "views/updates/key_set.h"
 #include "views/updates/affected_keys.h"
 
 extern "C" {
@@ -138,18 +139,14 @@ class LaterSteps::ChangedKeys final : public RowReceiver {
         : view_query_(view_query),
           number_(number),
           step_(step_at(view_query, number)),
-          description_(input_table(view_query, number)),
-          key_(MakeSingleTupleTableSlot(descriptor_of(add_row_key_columns(NIL)), &TTSOpsVirtual)),
-          unsorted_(key_->tts_tupleDescriptor) {}
+          description_(input_table(view_query, number)) {}
 
     const SideTable& description() const { return description_; }
 
     void receive(TupleTableSlot* row) override {
-        const RowKey key = step_.kind == Step::Kind::join
-                               ? RowKey::of(row)
-                               : group_key(int8_in(row, step_.input_width - 1));
-        key.store(blank(key_));
-        unsorted_.receive(key_);
+        changed_.add(step_.kind == Step::Kind::join
+                         ? RowKey::of(row)
+                         : group_key(int8_in(row, step_.input_width - 1)));
     }
 
     void run_step(RefreshContext& refresh, Invalidations& invalid) {
@@ -162,7 +159,7 @@ class LaterSteps::ChangedKeys final : public RowReceiver {
             replace_contents(refresh, result, [](const RowKey&) { return false; });
         } else {
             add_joined_rows(table, invalid);
-            RowBuffer keys(key_->tts_tupleDescriptor);
+            RowBuffer keys(descriptor_of(add_row_key_columns(NIL)));
             read_input(table, keys, input);
             if (keys.count() > 0) {
                 result.compute(input);
@@ -173,7 +170,7 @@ class LaterSteps::ChangedKeys final : public RowReceiver {
         result.close();
         input.close();
         table.close();
-        unsorted_.close();
+        changed_.close();
     }
 
   private:
@@ -195,7 +192,7 @@ class LaterSteps::ChangedKeys final : public RowReceiver {
         ScanKeyInit(&wanted[0], 1, BTEqualStrategyNumber, F_INT8EQ, 0);
         ScanKeyInit(&wanted[1], 2, BTEqualStrategyNumber, F_UUID_EQ, 0);
         RowKey key{};
-        while (TupleTableSlot* next = unsorted_.next()) {
+        while (TupleTableSlot* next = changed_.next()) {
             if (keys.count() > 0 && RowKey::of(next).compare(key) == 0)
                 continue;
             key = RowKey::of(next);
@@ -246,8 +243,7 @@ class LaterSteps::ChangedKeys final : public RowReceiver {
     int number_;
     const Step& step_;
     SideTable description_;
-    TupleTableSlot* key_;
-    Sorter unsorted_;
+    SortedKeys changed_;
 };
 
 List* step_tables(const ViewQuery& view_query) {

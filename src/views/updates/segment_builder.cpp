@@ -36,8 +36,7 @@ SegmentBuilder::SegmentBuilder(RefreshContext& refresh, bool has_feed)
     : refresh_(refresh),
       view_query_(refresh.view_query),
       row_order_(refresh.plans().row_order()),
-      records_extents_(view_query_.ordered &&
-                       (refresh.sources.may_have_bounds || refresh.sources.can_freeze)),
+      records_extents_(segments_have_extents(refresh.sources)),
       keys_(refresh, has_feed),
       partition_context_(new_context()),
       segment_context_(new_context()),
@@ -56,7 +55,8 @@ void SegmentBuilder::track(Slice slice, const ResumePoint& start, bool in_order,
     start_ = start;
     found_start_ = start.is_start();
     stopped_ = matching_ = false;
-    slice.from = start.look_behind;
+    if (!start.is_start())
+        slice.from = start.look_behind;
     refresh_.plans().match(slice, in_order, {this, feed != nullptr, feed}, *this);
 }
 
@@ -137,11 +137,8 @@ void SegmentBuilder::begin_segment(const ResumePoint& point, int64 row) {
     resetStringInfo(&segment_keys_);
 }
 
-// Up to the row before `end` or the partition's last, whichever comes first. Rows before `row`
-// exist.
-void SegmentBuilder::end_extent(ObservedRows& rows, int64 row, int64 end) {
-    while (row < end && rows.has_row(row))
-        row++;
+// Up to the row before that one, or the partition's last.
+void SegmentBuilder::end_extent(ObservedRows& rows, int64 row) {
     while (row > 0 && !rows.has_row(row - 1))
         row--;
     segment_.extent.high = row > segment_row_ ? keys_.position_in(keys_.order_key(rows, row - 1))
@@ -151,15 +148,28 @@ void SegmentBuilder::end_extent(ObservedRows& rows, int64 row, int64 end) {
 }
 
 void SegmentBuilder::end_segment(ObservedRows& rows, const Progress& progress, int64 row) {
-    // The horizon needs a partition's last row, even if the pattern does not.
     if (records_extents_)
-        end_extent(rows, progress.at.row,
-                   !matching_ && refresh_.sources.can_freeze ? PG_INT64_MAX : row);
+        end_extent(rows, progress.at.row);
     segment_.matches_at_end = progress.at.matches;
     segment_.set_keys(reinterpret_cast<const pg_uuid_t*>(segment_keys_.data),
                       segment_keys_.len / UUID_LEN);
     segment_.source_rows = row - segment_row_;
     put_segment(segment_);
+}
+
+// Keeps enough keys for the last part. A frozen match is told by its one segment.
+void SegmentBuilder::put_part_if_full() {
+    constexpr int bytes = Segment::least_keys_of_part * UUID_LEN;
+    if (segment_keys_.len < 2 * bytes || refresh_.sources.can_freeze)
+        return;
+    Segment part{segment_.partition, segment_.point, segment_.partition_hash};
+    part.is_continued = true;
+    part.extent.low = segment_.extent.low;
+    part.set_keys(reinterpret_cast<const pg_uuid_t*>(segment_keys_.data),
+                  Segment::least_keys_of_part);
+    put_segment(part);
+    memcpy(segment_keys_.data, segment_keys_.data + bytes, bytes);
+    segment_keys_.len = bytes;
 }
 
 // False if no point can stand here.
@@ -274,6 +284,7 @@ void SegmentBuilder::receive(TupleTableSlot* row) {
         widen_row(row, output_);
         key_.store(output_);
         put_row(output_, keys_.position_in(first_key_));
+        put_part_if_full();
     });
 }
 

@@ -61,7 +61,8 @@ class SegmentBuilder : ScanObserver, RowReceiver {
     void consider_point(ObservedRows& rows, const Progress& progress, bool due);
     void begin_segment(const ResumePoint& point, int64 row);
     void end_segment(ObservedRows& rows, const Progress& progress, int64 row);
-    void end_extent(ObservedRows& rows, int64 row, int64 end);
+    void end_extent(ObservedRows& rows, int64 row);
+    void put_part_if_full();
 
     const KeyTypes& row_order_;
     const bool records_extents_;

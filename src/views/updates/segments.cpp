@@ -137,6 +137,19 @@ ResumePoint SegmentStore::first_point(const Value* partition) {
     return next(&first, &location) && first.is_floor ? first.point : ResumePoint{};
 }
 
+std::optional<Range> SegmentStore::extent_of(const Value* partition) {
+    Range extent;
+    for (const auto& [direction, end] : {std::pair{ForwardScanDirection, &Range::low},
+                                        std::pair{BackwardScanDirection, &Range::high}}) {
+        seek(partition, {});
+        TupleTableSlot* row = cursor_.next(direction);
+        if (row == nullptr)
+            return std::nullopt;
+        extent.*end = Segment::read(row, view_query_).extent.*end;
+    }
+    return extent;
+}
+
 void SegmentStore::seek(const Value* partition, const ResumePoint& point) {
     seek(partition, point.position, BTGreaterEqualStrategyNumber);
 }

@@ -3,11 +3,14 @@
 //
 // The points of a partition have distinct positions, none NULL. The first segment has no point,
 // and is left out if it has nothing to record.
+//
+// One match can have millions of rows. A segment with that many keys is stored in several parts,
+// which all have its point and come in no particular order.
 #pragma once
 
-#include "views/capture/invalidations.h"
-#include "views/catalog/side_table.h"
-#include "views/query/view_query.h"
+#include <optional>
+
+#include "views/capture/sources.h"
 
 extern "C" {
 #include "utils/array.h"
@@ -42,9 +45,12 @@ struct Segment {
     int64 partition_hash = 0;   // RowKey::partition
     ArrayType* keys = nullptr;  // a uuid[] of RowKey::match
     int64 skip_degradations = 0;
-    int64 source_rows = 0;  // not stored
 
-    // The positions of its first and last rows, if a source may have bounds or matches can freeze.
+    // Not stored.
+    int64 source_rows = 0;
+    bool is_continued = false;  // it is a part, and not the last
+
+    // The positions of its first and last rows, if segments_have_extents.
     Range extent{};
 
     // If matches can freeze (freezing.h).
@@ -52,6 +58,7 @@ struct Segment {
     int64 matches_at_end = 0;  // in the partition
     bool is_floor = false;     // all that comes before its point is frozen
 
+    static constexpr int least_keys_of_part = 4096;
     static constexpr int columns_since_format_1 = 5;
 
     static Segment read(TupleTableSlot* slot, const ViewQuery& view_query);  // a copy
@@ -70,6 +77,10 @@ struct Segment {
 
 SideTable segments_table(const ViewQuery& view_query);
 
+inline bool segments_have_extents(const Sources& sources) {
+    return sources.view_query->ordered && (sources.may_have_bounds || sources.can_freeze);
+}
+
 // One generation of a view's segments.
 class SegmentStore {
   public:
@@ -86,6 +97,10 @@ class SegmentStore {
 
     // Where the partition's matching begins: at its floor, or else at its start.
     ResumePoint first_point(const Value* partition);
+
+    // The positions of the partition's first and last rows, if the segments record them. Either may
+    // be NULL for unknown. There is no range if the partition had no rows.
+    std::optional<Range> extent_of(const Value* partition);
 
     // Moves to the segment at that point. Then next() gives it and the partition's later ones.
     void seek(const Value* partition, const ResumePoint& point);

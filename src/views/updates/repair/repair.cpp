@@ -4,22 +4,19 @@
 //
 // The old segments that the new run passes give the keys that the view had there. A key that comes
 // again is compared, a new one is inserted, and the rest are deleted. Only the keys of the segments
-// around the current row are in memory.
+// around the current row are in memory. Where a segment is in parts, one part says nothing of a
+// key that it lacks, so the keys that are left over on both sides are sorted and compared.
 #include "views/updates/repair/repair.h"
 
 #include <algorithm>
 
 #include "views/access/attempt.h"
+#include "views/output/difference.h"
 #include "views/output/failures.h"
-#include "views/output/view_writer.h"
 #include "views/query/frames.h"
 #include "views/updates/freezing.h"
 #include "views/updates/repair/cost.h"
 #include "views/updates/segment_builder.h"
-
-extern "C" {
-#include "utils/hsearch.h"
-}
 
 namespace rowmatch::views {
 namespace {
@@ -32,6 +29,11 @@ struct OldSegment {
     Segment segment;
     int64 location;
     MemoryContext context;
+};
+
+struct LeftoverKeys {
+    SortedKeys old_keys;
+    SortedKeys new_keys;
 };
 
 // What a repair will write. It waits here, since a BatchJob's subtransactions must not write.
@@ -63,6 +65,24 @@ struct Writes {
     int64 scans = 0;  // never taken back
 };
 
+// A partition's rows are those that its segments cover and those that have changed since. So its
+// scan need not probe the table partitions outside that range.
+Range extent_of(const RefreshContext& refresh, SegmentStore& segments, const Value* partition,
+                const List* changes) {
+    const KeyType& type = *refresh.view_query.position;
+    if (!refresh.sources.may_have_bounds || !segments_have_extents(refresh.sources) ||
+        refresh.view_query.summarizes || type.nulls_first || !refresh.horizon.position.null)
+        return {};
+    Range extent{static_cast<Range*>(linitial(changes))->low,
+                 static_cast<Range*>(llast(changes))->high};
+    const Range old = segments.extent_of(partition).value_or(extent);
+    if (old.low.null || type.compare(old.low, extent.low) < 0)
+        extent.low = old.low;
+    if (type.compare(old.high, extent.high) > 0)
+        extent.high = old.high;
+    return extent;
+}
+
 class Repairer final : SegmentBuilder {
   public:
     Repairer(RefreshContext& refresh, Writes& writes);
@@ -85,21 +105,24 @@ class Repairer final : SegmentBuilder {
     void absorb_ranges(const ResumePoint& point);
     OldSegment* read_old();
     void advance_to(Value position);
-    void expect_keys(const OldSegment& old);
     void retire(OldSegment* old);
     void keep(OldSegment* old);
+    void remove_row(const RowKey& key);
+    void remove_leftovers();
 
     Writes& writes_;
     ViewReader reader_;
     SegmentStore segments_;
     MemoryContext context_;
-    HTAB* unseen_;  // RowKeys of the two segments below that the new run has not given yet
+    KeySet unseen_;  // those of the two segments below that the new run has not given yet
+    LeftoverKeys* leftovers_ = nullptr;  // once the run has met a segment that is in parts
 
     OldSegment* behind_ = nullptr;  // the last whose point is before the current position
     OldSegment* ahead_ = nullptr;   // the one after it
 
     bool is_at_floor_ = false;  // this run started there, and has yet to put that segment
     List* ranges_ = NIL;
+    Range extent_;      // no row of the partition lies outside it; NULL ends are open
     int absorbed_ = 0;  // the ranges that this run or an earlier one answers for
 };
 
@@ -110,10 +133,6 @@ Repairer::Repairer(RefreshContext& refresh, Writes& writes)
       segments_(refresh.view, refresh.view_query, refresh.state.generation),
       context_(CurrentMemoryContext) {
     watches_every_point_ = true;
-    HASHCTL options{};
-    options.keysize = options.entrysize = sizeof(RowKey);
-    options.hcxt = context_;
-    unseen_ = hash_create("rowmatch keys", 64, &options, HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
 }
 
 void Repairer::close() {
@@ -135,15 +154,27 @@ OldSegment* Repairer::read_old() {
         return nullptr;
     }
     if (!refresh_.horizon.is_past(old->segment.last_matched))
-        expect_keys(*old);
+        unseen_.add_keys_of(old->segment);
+    if (old->segment.key_count() >= Segment::least_keys_of_part && leftovers_ == nullptr)
+        in_context(context_, [&] { leftovers_ = make<LeftoverKeys>(); });
     return old;
 }
 
-void Repairer::expect_keys(const OldSegment& old) {
-    for (int i = 0, count = old.segment.key_count(); i < count; i++) {
-        const RowKey key = old.segment.key(i);
-        hash_search(unseen_, &key, HASH_ENTER, nullptr);
-    }
+void Repairer::remove_row(const RowKey& key) {
+    if (TupleTableSlot* row = reader_.find(key))
+        writes_.view.remove(row);
+}
+
+void Repairer::remove_leftovers() {
+    LeftoverKeys* keys = std::exchange(leftovers_, nullptr);
+    if (keys == nullptr)
+        return;
+    merge_by_key(keys->old_keys, keys->new_keys, [&](TupleTableSlot* old, TupleTableSlot* again) {
+        if (again == nullptr)
+            remove_row(RowKey::of(old));
+    });
+    keys->old_keys.close();
+    keys->new_keys.close();
 }
 
 void Repairer::retire(OldSegment* old) {
@@ -151,10 +182,12 @@ void Repairer::retire(OldSegment* old) {
         return;
     for (int i = 0, count = old->segment.key_count(); i < count; i++) {
         const RowKey key = old->segment.key(i);
-        if (hash_search(unseen_, &key, HASH_REMOVE, nullptr) == nullptr)
+        if (!unseen_.remove(key))
             continue;
-        if (TupleTableSlot* row = reader_.find(key))
-            writes_.view.remove(row);
+        if (leftovers_ != nullptr)
+            leftovers_->old_keys.add(key);
+        else
+            remove_row(key);
     }
     refresh_.totals.skip_degradations -= old->segment.skip_degradations;
     TupleTableSlot* row = writes_.old_segments.new_row();
@@ -166,10 +199,8 @@ void Repairer::retire(OldSegment* old) {
 void Repairer::keep(OldSegment* old) {
     if (old == nullptr)
         return;
-    for (int i = 0, count = old->segment.key_count(); i < count; i++) {
-        const RowKey key = old->segment.key(i);
-        hash_search(unseen_, &key, HASH_REMOVE, nullptr);
-    }
+    for (int i = 0, count = old->segment.key_count(); i < count; i++)
+        unseen_.remove(old->segment.key(i));
     MemoryContextDelete(old->context);
 }
 
@@ -186,8 +217,10 @@ void Repairer::advance_to(Value position) {
 void Repairer::put_row(TupleTableSlot* row, Value position) {
     advance_to(position);
     const RowKey key = RowKey::of(row);
-    const bool is_expected = hash_search(unseen_, &key, HASH_REMOVE, nullptr) != nullptr;
-    if (TupleTableSlot* old_row = is_expected ? reader_.find(key) : nullptr)
+    const bool is_expected = unseen_.remove(key);
+    if (!is_expected && leftovers_ != nullptr)
+        leftovers_->new_keys.add(key);
+    if (TupleTableSlot* old_row = is_expected || leftovers_ ? reader_.find(key) : nullptr)
         writes_.view.update_if_different(old_row, row);
     else
         writes_.view.insert(row);
@@ -249,7 +282,7 @@ bool Repairer::run_from(const Value* partition, const ResumePoint& start) {
     const bool is_floor = is_at_floor_ = behind_ != nullptr && behind_->segment.is_floor;
 
     writes_.scans++;
-    track({partition, view_query_.partition.count}, start, true);
+    track({partition, view_query_.partition.count, 0, extent_.low, extent_.high}, start, true);
     if (is_at_floor_) {
         // The partition has no rows left, but must keep its floor.
         Segment floor{partition, start, behind_->segment.partition_hash};
@@ -258,16 +291,19 @@ bool Repairer::run_from(const Value* partition, const ResumePoint& start) {
     } else if (!found_start() && !is_floor) {
         keep(behind_);
         keep(ahead_);
+        remove_leftovers();
         return false;
     }
+
     retire(behind_);
     if (stopped()) {
         keep(ahead_);
-        return true;
+    } else {
+        for (; ahead_ != nullptr; ahead_ = read_old())
+            retire(ahead_);
+        absorbed_ = list_length(ranges_);
     }
-    for (; ahead_ != nullptr; ahead_ = read_old())
-        retire(ahead_);
-    absorbed_ = list_length(ranges_);
+    remove_leftovers();
     return true;
 }
 
@@ -277,6 +313,7 @@ ResumePoint Repairer::floor_of(const Value* partition) {
 
 void Repairer::repair_whole(const Value* partition) {
     ranges_ = NIL;
+    extent_ = {};
     run_from(partition, floor_of(partition));
 }
 
@@ -306,6 +343,7 @@ void Repairer::repair(const Value* partition, List* ranges) {
     }
     const Writes::Mark before = writes_.mark();
     ranges_ = ranges;
+    extent_ = extent_of(refresh_, segments_, partition, ranges);
     absorbed_ = 0;
     while (absorbed_ < list_length(ranges)) {
         const Value change = static_cast<Range*>(list_nth(ranges, absorbed_))->low;
@@ -346,11 +384,14 @@ class GroupRepair final : BatchJob<List*> {
     int count_unbounded_scans(const List* group) {
         int count = 0;
         for (const InvalidPartition* partition : each<InvalidPartition>(group)) {
-            count += !refresh_.sources.indexed || partition->ranges == NIL ||
-                     segments_
-                         .last_point_before(partition->key,
-                                            static_cast<Range*>(linitial(partition->ranges))->low)
-                         .is_start();
+            const List* ranges = partition->ranges;
+            if (!refresh_.sources.indexed || ranges == NIL) {
+                count++;
+                continue;
+            }
+            const Value change = static_cast<Range*>(linitial(ranges))->low;
+            count += segments_.last_point_before(partition->key, change).is_start() &&
+                     extent_of(refresh_, segments_, partition->key, ranges).low.null;
         }
         return count;
     }
