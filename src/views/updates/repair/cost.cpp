@@ -18,7 +18,6 @@ namespace rowmatch::views {
 namespace {
 
 constexpr double scan_startup_cost = 15;
-constexpr double leaf_probe_cost = 10;
 constexpr double buffer_cost = 1.5;
 constexpr double repaired_row_cost = 1.5;
 
@@ -51,10 +50,8 @@ RepairCost::RepairCost(const Sources& sources)
     : sources_(sources), buffers_at_start_(buffers_used()) {}
 
 bool RepairCost::rules_out(double scans) const {
-    double each_scan = sources_.indexed ? 0 : sources_.rows * filtered_row_cost;
-    for (const Leaf* leaf : each<Leaf>(sources_.leaves))
-        each_scan += leaf->bounds != nullptr ? leaf_probe_cost : 0;
-    return scans * each_scan > recomputing_cost(sources_);
+    return !sources_.indexed &&
+           scans * sources_.rows * filtered_row_cost > recomputing_cost(sources_);
 }
 
 void RepairCost::account(int64 invalidations_done, int64 scans, int64 rows_read) {

@@ -12,8 +12,7 @@ class RepairCost {
   public:
     explicit RepairCost(const Sources& sources);
 
-    // Whether so many scans from their partitions' starts are sure to cost more than recomputing:
-    // each reads the whole source, or probes every one of its table partitions.
+    // Whether so many scans are sure to cost more than recomputing, as each reads the whole source.
     bool rules_out(double scans) const;
 
     // After each group of partitions, with the totals so far.

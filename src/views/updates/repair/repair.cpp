@@ -380,22 +380,6 @@ class GroupRepair final : BatchJob<List*> {
 
     int64 scans() const { return writes_.scans; }
 
-    // How many of the partitions' scans will have no position to start at, or no index to find it.
-    int count_unbounded_scans(const List* group) {
-        int count = 0;
-        for (const InvalidPartition* partition : each<InvalidPartition>(group)) {
-            const List* ranges = partition->ranges;
-            if (!refresh_.sources.indexed || ranges == NIL) {
-                count++;
-                continue;
-            }
-            const Value change = static_cast<Range*>(linitial(ranges))->low;
-            count += segments_.last_point_before(partition->key, change).is_start() &&
-                     extent_of(refresh_, segments_, partition->key, ranges).low.null;
-        }
-        return count;
-    }
-
     void finish() {
         failures_.close();
         segments_.close();
@@ -479,7 +463,7 @@ bool repair(RefreshContext& refresh, Invalidations& invalid) {
             next_group(invalid, looks_ahead ? group_partitions
                                             : std::clamp<int64>(partitions, 1, group_partitions));
         gives_up = looks_ahead && partitions == 0 &&
-                   cost.rules_out(groups.count_unbounded_scans(group) * total /
+                   cost.rules_out(list_length(group) * total /
                                   static_cast<double>(invalid.count_read()));
         if (gives_up)
             return false;
