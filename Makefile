@@ -39,5 +39,6 @@ rowmatch.control: extension.control
 
 -include $(OBJS:.o=.d)
 
-include make/commands.mk make/suites.mk make/fuzz.mk make/bench.mk make/citus.mk make/examples.mk
+include make/commands.mk make/suites.mk make/fuzz.mk make/bench.mk make/citus.mk make/timescaledb.mk \
+	make/examples.mk
 include make/operations.mk make/packages.mk

@@ -226,14 +226,6 @@ DROP TABLE child0;
 SELECT rows_read < 400 AS few FROM rowmatch.refresh('inherited');
 SELECT wrong_views();
 
--- A hypertable is known by TimescaleDB's catalog.
-BEGIN;
-CREATE SCHEMA _timescaledb_catalog;
-CREATE TABLE _timescaledb_catalog.hypertable AS
-  SELECT 1 AS id, 'schemas'::name AS schema_name, 'parent'::name AS table_name;
-SELECT twin('hyper', 'SELECT * FROM parent <V>');
-ROLLBACK;
-
 -- A final view reads a lookup when it takes an event in or, above the clause, matches it.
 CREATE TABLE orders (id int, who int, ts int, amount int, PRIMARY KEY (id, ts)) PARTITION BY RANGE (ts);
 CREATE TABLE orders0 PARTITION OF orders FOR VALUES FROM (0) TO (100);

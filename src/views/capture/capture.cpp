@@ -7,6 +7,7 @@
 
 #include "views/access/attempt.h"
 #include "views/capture/buffer.h"
+#include "views/capture/hypertable.h"
 #include "views/capture/sharing.h"
 #include "views/catalog/extension.h"
 #include "views/wakeup/wakeup.h"
@@ -26,6 +27,7 @@ struct Capture {
     Oid source = InvalidOid;        // the branch's table, whose privileges count
     AttrNumber* columns = nullptr;  // of each source, in the trigger's table
     Value* values = nullptr;
+    bool rows_are_old = false;  // they only move within the source
 };
 
 struct CacheEntry {
@@ -130,6 +132,7 @@ Capture* prepare_capture(const Matview& view, Relation table, int number, const 
     if (key != nullptr)
         capture->target.command = {log.stored_number(SharedLog::command_column), INT8OID};
     log.close();
+    capture->rows_are_old = RelationGetRelid(table) != source && is_becoming_hypertable(source);
     return capture;
 }
 
@@ -218,19 +221,21 @@ void install_capture() {
             roles, [](Datum, int, uint32) { invalidate(0, InvalidOid); }, 0);
     RegisterXactCallback(at_transaction_event, nullptr);
     install_buffer_callbacks();
+    install_chunk_hook();
 }
 
-void capture_present_rows(Oid oid, const List* newcomers) {
+void capture_present_rows(Oid oid, const List* newcomers, Oid only) {
     if (get_rel_relkind(oid) != RELKIND_RELATION)
         return;
     Table table(oid, AccessShareLock);
     const TriggerDesc* triggers = CopyTriggerDesc(table.relation()->trigdesc);
     for (int i = 0; triggers != nullptr && i < triggers->numtriggers; i++) {
         const Trigger& trigger = triggers->triggers[i];
-        const Capture* capture =
-            trigger.tgfoid == extension_function("_capture") && TRIGGER_FOR_ROW(trigger.tgtype)
-                ? cached_capture(table.relation(), trigger)
-                : nullptr;
+        const Capture* capture = trigger.tgfoid == extension_function("_capture") &&
+                                         TRIGGER_FOR_ROW(trigger.tgtype) &&
+                                         (!OidIsValid(only) || trigger.tgoid == only)
+                                     ? cached_capture(table.relation(), trigger)
+                                     : nullptr;
         if (capture == nullptr || list_member_oid(newcomers, capture->source))
             continue;
         wake_readers_at_commit(capture->source);
@@ -253,8 +258,9 @@ void capture_present_rows(Oid oid, const List* newcomers) {
 }
 
 void capture_change(const TriggerData& data) {
+    seal_chunk_at_first_row(data);
     const Capture* capture = cached_capture(data.tg_relation, *data.tg_trigger);
-    if (capture == nullptr ||
+    if (capture == nullptr || capture->rows_are_old ||
         (capture->target.layout.copies_rows && !TRIGGER_FIRED_BY_INSERT(data.tg_event)))
         return;
     wake_readers_at_commit(capture->source);

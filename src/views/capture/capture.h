@@ -16,6 +16,7 @@ void capture_change(const TriggerData& data);
 
 // For a table that has become a partition or a child, as one of the `newcomers`. Logs the rows that
 // the active snapshot sees for each final view that reads it through a table other than those.
-void capture_present_rows(Oid table, const List* newcomers);
+// Given `only`, just for that trigger.
+void capture_present_rows(Oid table, const List* newcomers, Oid only = InvalidOid);
 
 }  // namespace rowmatch::views

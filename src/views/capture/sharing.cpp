@@ -2,13 +2,12 @@
 
 #include "views/access/attempt.h"
 #include "views/access/trees.h"
+#include "views/capture/hypertable.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
 
 extern "C" {
-#include "catalog/partition.h"
 #include "catalog/pg_inherits.h"
-#include "commands/trigger.h"
 }
 
 namespace rowmatch::views {
@@ -111,8 +110,15 @@ bool shares_logs(const Matview& view) {
 
 List* readers_of_log(Oid table, const char* key) {
     List* readers = readers_among(triggers_on(table), key);
-    if (readers == NIL && get_rel_relispartition(table))
-        return readers_of_log(get_partition_parent(table, true), key);
+    if (readers != NIL)
+        return readers;
+    check_stack_depth();
+    scan_catalog(InheritsRelationId, InheritsRelidSeqnoIndexId,
+                 {{Anum_pg_inherits_inhrelid, table}}, [&](HeapTuple row, Relation) {
+                     const Oid parent =
+                         reinterpret_cast<Form_pg_inherits>(GETSTRUCT(row))->inhparent;
+                     readers = readers != NIL ? readers : readers_of_log(parent, key);
+                 });
     return readers;
 }
 
@@ -134,11 +140,11 @@ Membership* find_membership(const Matview& view, const ViewQuery& view_query, in
     return log.is_intact() ? make<Membership>(Membership{log, reader->trigger}) : nullptr;
 }
 
-const StoredTrigger* find_shared_trigger(Oid table, const char* key) {
+const StoredTrigger* find_shared_trigger(Oid table, const char* key, char firing) {
     for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(table))) {
-        if (trigger->type == for_rows && trigger->firing == TRIGGER_FIRES_ALWAYS &&
-            !trigger->is_restricted && list_length(trigger->arguments) == 1 &&
-            strcmp(argument(*trigger, 0), key) == 0 && trigger->function == capture_function())
+        if (trigger->type == for_rows && trigger->firing == firing && !trigger->is_restricted &&
+            list_length(trigger->arguments) == 1 && strcmp(argument(*trigger, 0), key) == 0 &&
+            trigger->function == capture_function())
             return trigger;
     }
     return nullptr;
@@ -150,9 +156,10 @@ const char* find_or_begin_log(const Matview& view, const ViewQuery& view_query, 
 
     // A row that was logged before the view is seen to read the log could be trimmed too soon.
     LockRelationOid(source.table, ShareRowExclusiveLock);
-    const List* tables = get_rel_relkind(source.table) == RELKIND_PARTITIONED_TABLE
-                             ? find_all_inheritors(source.table, ShareRowExclusiveLock, nullptr)
-                             : list_make1_oid(source.table);
+    const List* tables =
+        get_rel_relkind(source.table) == RELKIND_PARTITIONED_TABLE || is_hypertable(source.table)
+            ? find_all_inheritors(source.table, ShareRowExclusiveLock, nullptr)
+            : list_make1_oid(source.table);
 
     const BranchLayout layout = branch_layout(view, view_query, branch);
     const Membership* old = has_new_keys ? nullptr : find_membership(view, view_query, branch);
@@ -160,11 +167,15 @@ const char* find_or_begin_log(const Matview& view, const ViewQuery& view_query, 
     if (key == nullptr)
         key = begin_log(view, layout);
     for (int i = 0; i < list_length(tables); i++) {
-        if (find_shared_trigger(list_nth_oid(tables, i), key) == nullptr)
-            as_role(extension_owner(), [&] {
-                create_trigger(source.table, trigger_name(key), capture_function(),
-                               list_make1(pstrdup(key)), for_rows);
-            });
+        const Oid table = list_nth_oid(tables, i);
+        if (get_rel_relkind(table) == RELKIND_FOREIGN_TABLE ||
+            find_shared_trigger(table, key) != nullptr)
+            continue;
+        as_role(extension_owner(), [&] {
+            seal_if_on_chunk(create_trigger(get_rel_relispartition(table) ? source.table : table,
+                                            trigger_name(key), capture_function(),
+                                            list_make1(pstrdup(key)), for_rows));
+        });
     }
     return key;
 }
@@ -201,7 +212,9 @@ void drop_unread_logs() {
         if (trigger->is_clone || list_length(trigger->arguments) != 1)
             continue;
         const char* key = argument(*trigger, 0);
-        if (strcmp(trigger->name, trigger_name(key)) == 0 && readers_among(triggers, key) == NIL &&
+        const char* name = trigger_name(key);
+        if (strncmp(trigger->name, name, strlen(name)) == 0 &&
+            readers_among(triggers, key) == NIL &&
             ConditionalLockRelationOid(trigger->table, AccessExclusiveLock) &&
             triggers_with_oid(trigger->oid) != NIL) {
             drop_object(TriggerRelationId, trigger->oid);

@@ -6,6 +6,10 @@
 #include "views/access/objects.h"
 #include "views/capture/shared_log.h"
 
+extern "C" {
+#include "commands/trigger.h"
+}
+
 namespace rowmatch::views {
 
 // A final view must take in each row exactly once, and has columns of its own, so it does not.
@@ -33,7 +37,8 @@ struct Membership {
 Membership* find_membership(const Matview& view, const ViewQuery& view_query, int branch);
 
 // The table's row trigger for that log, if it fires for every change. Otherwise null.
-const StoredTrigger* find_shared_trigger(Oid table, const char* key);
+const StoredTrigger* find_shared_trigger(Oid table, const char* key,
+                                         char firing = TRIGGER_FIRES_ALWAYS);
 
 // The key of a log that suits the branch, which it begins if there is none. If the view
 // `has_new_keys`, the log that it has read so far is not taken to suit. As the view's owner.

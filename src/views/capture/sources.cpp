@@ -7,6 +7,7 @@
 #include "views/access/role.h"
 #include "views/access/trees.h"
 #include "views/capture/bounds.h"
+#include "views/capture/hypertable.h"
 #include "views/capture/sharing.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
@@ -42,27 +43,6 @@ const char* distribution_obstacle(Oid table) {
     return listed ? psprintf("Table \"%s\" is distributed.", get_rel_name(table)) : nullptr;
 }
 
-// TimescaleDB makes chunks, and writes compressed ones, in ways of its own.
-const char* hypertable_obstacle(Oid table) {
-    const Oid schema = get_namespace_oid("_timescaledb_catalog", true);
-    const Oid list = OidIsValid(schema) ? get_relname_relid("hypertable", schema) : InvalidOid;
-    if (!OidIsValid(list) || get_rel_relkind(list) != RELKIND_RELATION)
-        return nullptr;
-    bool listed = false;
-    scan_catalog(list, InvalidOid, {}, [&](HeapTuple row, Relation catalog) {
-        const auto has = [&](const char* column, const char* name) {
-            const AttrNumber number = get_attnum(list, column);
-            bool null = number <= 0 || get_atttype(list, number) != NAMEOID;
-            const Datum value =
-                null ? 0 : heap_getattr(row, number, RelationGetDescr(catalog), &null);
-            return !null && namestrcmp(DatumGetName(value), name) == 0;
-        };
-        listed |= has("table_name", get_rel_name(table)) &&
-                  has("schema_name", get_namespace_name(get_rel_namespace(table)));
-    });
-    return listed ? psprintf("Table \"%s\" is a hypertable.", get_rel_name(table)) : nullptr;
-}
-
 bool has_inheritance_children(const Branch& branch) {
     return get_rel_relkind(branch.table) == RELKIND_RELATION && list_length(tables_of(branch)) > 1;
 }
@@ -89,7 +69,7 @@ const char* capture_obstacle(const Branch& branch) {
         return psprintf("It reads system table \"%s\".", get_rel_name(branch.table));
     if (const char* why = distribution_obstacle(branch.table))
         return why;
-    if (const char* why = hypertable_obstacle(branch.table))
+    if (const char* why = hypertable_obstacle(branch))
         return why;
     List* tables = tables_of(branch);
     for (int i = 1; i < list_length(tables); i++) {
@@ -139,8 +119,10 @@ class Inspection {
 
   private:
     void add_leaf(Relation table, const Branch& branch, int number);
+    const StoredTrigger* find_chunk_trigger(Oid chunk, int number);
+    void add_compressed_part(Oid chunk, int number);
     void add_shared_log(const Membership& membership);
-    void add_size(Relation table);
+    void add_size(Relation table, double rows_in_each = 1);
     bool add_own_tables();
     bool add_crash_token();
     void distrust(const char* why) { result_.why_unreliable = why; }
@@ -151,6 +133,7 @@ class Inspection {
     const ViewQuery& view_query_;
     bool for_refresh_;
     const Membership* membership_ = nullptr;  // of the branch in hand
+    bool has_chunks_ = false;                 // likewise
     bool row_security_ = false;
     bool unlogged_ = false;
     Digest own_;   // for the view's version
@@ -162,7 +145,10 @@ void Inspection::add_leaf(Relation table, const Branch& branch, int number) {
     const Oid oid = RelationGetRelid(table);
     if (table->rd_rel->relkind == RELKIND_PARTITIONED_TABLE)
         return;
-    const StoredTrigger* trigger = find_capture_trigger(oid, view_.id, number, membership_);
+    const bool is_chunk = has_chunks_ && oid != branch.table;
+    const StoredTrigger* trigger = is_chunk
+                                       ? find_chunk_trigger(oid, number)
+                                       : find_capture_trigger(oid, view_.id, number, membership_);
     if (table->rd_rel->relkind != RELKIND_RELATION || trigger == nullptr) {
         distrust(psprintf("Changes to table \"%s\" are not being captured.",
                           RelationGetRelationName(table)));
@@ -174,6 +160,8 @@ void Inspection::add_leaf(Relation table, const Branch& branch, int number) {
     add_version(leaf_, trigger->version);
     if (oid != branch.table && !table->rd_rel->relispartition)
         add_parentage(leaf_, oid);
+    if (is_chunk)
+        add_compressed_part(oid, number);
     const Span* bounds = bounds_of(table, view_query_, number);
     if (const KeyType& type = *view_query_.position; bounds != nullptr) {
         for (const Value bound : {bounds->range.low, bounds->range.high})
@@ -184,16 +172,49 @@ void Inspection::add_leaf(Relation table, const Branch& branch, int number) {
     unlogged_ |= !RelationIsPermanent(table);
 
     // TRUNCATE would reuse a new file, and a partition has no trigger for that.
-    const bool is_provisional = oid != branch.table && has_new_storage(table);
+    const bool is_provisional =
+        (oid != branch.table && has_new_storage(table)) || (is_chunk && !is_sealed(*trigger));
     // A standby cannot read an unlogged table.
     const bool is_readable = RelationIsPermanent(table) || !RecoveryInProgress();
+    const bool is_empty =
+        !is_provisional && !is_chunk && is_readable && RelationGetNumberOfBlocks(table) == 0;
     result_.leaves = lappend(
         result_.leaves,
-        make<Leaf>(Leaf{number, oid, is_provisional ? 0 : leaf_.hash() | 1,
-                        !is_provisional && is_readable && RelationGetNumberOfBlocks(table) == 0,
-                        bounds}));
+        make<Leaf>(Leaf{number, oid, is_provisional ? 0 : leaf_.hash() | 1, is_empty, bounds}));
     if (for_refresh_ && !is_lookup(number))
         add_size(table);
+}
+
+// Seals it if need be, unless that would mean waiting, or the snapshot is taken already.
+const StoredTrigger* Inspection::find_chunk_trigger(Oid chunk, int number) {
+    const auto find = [&](char firing) {
+        return find_capture_trigger(chunk, view_.id, number, membership_, firing);
+    };
+    const StoredTrigger* trigger = find(TRIGGER_FIRES_ALWAYS);
+    if (trigger == nullptr)
+        trigger = find(TRIGGER_FIRES_ON_ORIGIN);
+    if (trigger == nullptr || is_sealed(*trigger))
+        return trigger;
+    result_.why_incomplete = psprintf(
+        "Rows may have reached chunk \"%s\" without firing its trigger.", get_rel_name(chunk));
+    if (!for_refresh_ || IsolationUsesXactSnapshot() ||
+        !ConditionalLockRelationOid(chunk, ShareRowExclusiveLock))
+        return trigger;
+    seal_if_on_chunk(trigger->oid);
+    return find(TRIGGER_FIRES_ALWAYS);
+}
+
+// An older snapshot would see none of its rows.
+void Inspection::add_compressed_part(Oid chunk, int number) {
+    const Oid oid = compressed_part_of(chunk);
+    if (!OidIsValid(oid))
+        return;
+    Relation table = table_open(oid, NoLock);
+    leaf_.add(table->rd_rel->relfilenode);
+    add_writer(result_, version_of(oid));
+    if (for_refresh_ && !is_lookup(number))
+        add_size(table, most_rows_in_batch);
+    table_close(table, NoLock);
 }
 
 // A log is trimmed without regard to a view while that view's trigger does not name it.
@@ -207,12 +228,12 @@ void Inspection::add_shared_log(const Membership& membership) {
     add_version(own_, guard != nullptr ? guard->version : RowVersion{});
 }
 
-void Inspection::add_size(Relation table) {
+void Inspection::add_size(Relation table, double rows_in_each) {
     BlockNumber pages = 0;
     double rows = 0;
     double all_visible = 0;
     estimate_rel_size(table, nullptr, &pages, &rows, &all_visible);
-    result_.rows += rows;
+    result_.rows += rows * rows_in_each;
     result_.pages += pages;
     if (OidIsValid(table->rd_rel->reltoastrelid))
         result_.toast_tables = lappend_oid(result_.toast_tables, table->rd_rel->reltoastrelid);
@@ -225,8 +246,11 @@ void Inspection::add_branch(const Branch& branch, int number) {
         distrust(why);
         return;
     }
-    if (const char* why = hypertable_obstacle(branch.table))
+    if (const char* why = hypertable_obstacle(branch))
         distrust(why);
+    has_chunks_ = is_hypertable(branch.table);
+    if (has_chunks_ && for_refresh_)
+        prepare_to_read_hypertables();
     membership_ = find_membership(view_, view_query_, number);
     if (membership_ != nullptr)
         add_shared_log(*membership_);

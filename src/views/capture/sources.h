@@ -22,6 +22,7 @@ struct Sources {
     const ViewQuery* view_query = nullptr;
     List* leaves = NIL;  // in order of branch and table
     const char* why_unreliable = nullptr;
+    const char* why_incomplete = nullptr;    // why the log may lack rows that a version tells of
     const char* why_unrepeatable = nullptr;  // why the same rows can give another result
 
     List* catalog_writers = NIL;  // the transaction ids behind the versions, as oids

@@ -1,18 +1,13 @@
 #include "views/capture/trigger.h"
 
 #include "views/access/role.h"
+#include "views/capture/hypertable.h"
 #include "views/capture/sharing.h"
 #include "views/capture/sources.h"
 #include "views/catalog/extension.h"
 
-extern "C" {
-#include "commands/trigger.h"
-}
-
 namespace rowmatch::views {
 namespace {
-
-constexpr int16 for_truncate = TRIGGER_TYPE_BEFORE | TRIGGER_TYPE_TRUNCATE;
 
 // 0 if it is no view's own capture trigger.
 int32 view_of(const StoredTrigger& trigger) {
@@ -21,10 +16,11 @@ int32 view_of(const StoredTrigger& trigger) {
                : 0;
 }
 
-const StoredTrigger* find_trigger(Oid table, int32 id, int branch, int16 type) {
+const StoredTrigger* find_trigger(Oid table, int32 id, int branch, int16 type,
+                                  char firing = TRIGGER_FIRES_ALWAYS) {
     for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(table))) {
-        if (trigger->type == type && trigger->firing == TRIGGER_FIRES_ALWAYS &&
-            !trigger->is_restricted && view_of(*trigger) == id &&
+        if (trigger->type == type && trigger->firing == firing && !trigger->is_restricted &&
+            view_of(*trigger) == id &&
             atoi(static_cast<char*>(lsecond(trigger->arguments))) == branch)
             return trigger;
     }
@@ -67,8 +63,9 @@ void create_own_trigger(const Matview& view, Oid table, int branch, int16 type, 
         arguments = lappend(arguments, pstrdup(key));
     const char* name =
         psprintf("rowmatch_%d_%d%s", view.id, branch, type == for_truncate ? "_truncate" : "");
-    as_role(extension_owner(),
-            [&] { create_trigger(table, name, capture_function(), arguments, type); });
+    as_role(extension_owner(), [&] {
+        seal_if_on_chunk(create_trigger(table, name, capture_function(), arguments, type));
+    });
 }
 
 void share_log(const Matview& view, const ViewQuery& view_query, int branch, bool has_new_keys) {
@@ -90,11 +87,14 @@ Oid capture_function() {
 }
 
 const StoredTrigger* find_capture_trigger(Oid table, int32 id, int branch,
-                                          const Membership* membership) {
-    if (membership != nullptr &&
-        (table == membership->trigger->table || get_rel_relispartition(table)))
-        return find_shared_trigger(table, membership->log.key());
-    return find_trigger(table, id, branch, for_rows);
+                                          const Membership* membership, char firing) {
+    if (membership != nullptr) {
+        const StoredTrigger* shared = find_shared_trigger(table, membership->log.key(), firing);
+        if (shared != nullptr || table == membership->trigger->table ||
+            get_rel_relispartition(table))
+            return shared;
+    }
+    return find_trigger(table, id, branch, for_rows, firing);
 }
 
 void check_capture_privileges(const ViewQuery& view_query) {
@@ -124,9 +124,12 @@ void create_capture_triggers(const Matview& view, const ViewQuery& view_query, O
         const List* tables = tables_lacking_triggers(view, view_query, number);
         if (wanted != NIL)
             tables = list_difference_oid(tables, list_difference_oid(tables, wanted));
+        const bool shares = shares_logs(view) && !has_own_row_trigger(view, source, number);
+        if (shares && tables != NIL && is_hypertable(source))
+            tables = list_make1_oid(source);
         for (int i = 0; i < list_length(tables); i++) {
             const Oid table = list_nth_oid(tables, i);
-            if (table == source && shares_logs(view) && !has_own_row_trigger(view, table, number)) {
+            if (table == source && shares) {
                 share_log(view, view_query, number, false);
                 continue;
             }

@@ -1,9 +1,14 @@
 // The triggers on a view's sources. Their arguments are the view's id and the branch. A view that
-// shares a log (sharing.h) shares its row trigger too, except on inheritance children.
+// shares a log (sharing.h) shares its row trigger too, except on inheritance children that are no
+// hypertable's chunks.
 #pragma once
 
 #include "views/access/objects.h"
 #include "views/query/view_query.h"
+
+extern "C" {
+#include "commands/trigger.h"
+}
 
 namespace rowmatch::views {
 
@@ -11,13 +16,15 @@ struct Membership;
 
 inline constexpr int16 for_rows = TRIGGER_TYPE_ROW | TRIGGER_TYPE_AFTER | TRIGGER_TYPE_INSERT |
                                   TRIGGER_TYPE_UPDATE | TRIGGER_TYPE_DELETE;
+inline constexpr int16 for_truncate = TRIGGER_TYPE_BEFORE | TRIGGER_TYPE_TRUNCATE;
 
 Oid capture_function();
 
 // The table's row trigger for that branch, if it fires for every change. Otherwise null.
 // `membership` is the branch's, if it has one.
 const StoredTrigger* find_capture_trigger(Oid table, int32 id, int branch,
-                                          const Membership* membership);
+                                          const Membership* membership,
+                                          char firing = TRIGGER_FIRES_ALWAYS);
 
 // Raises unless the current role may have them.
 void check_capture_privileges(const ViewQuery& view_query);

@@ -45,9 +45,10 @@ void check_sources(const RefreshContext& refresh) {
                     errmsg("table \"%s\" is no longer append-only", get_rel_name(branch->table)),
                     errdetail("Materialized view \"%s\" does not see updates.", view.name()));
     }
-    if (refresh.sources.why_unreliable != nullptr)
+    const Sources& sources = refresh.sources;
+    if (const char* why = sources.why_unreliable ? sources.why_unreliable : sources.why_incomplete)
         ereport(WARNING, errmsg("materialized view \"%s\" may be missing rows", view.name()),
-                errdetail_internal("%s", refresh.sources.why_unreliable));
+                errdetail_internal("%s", why));
 }
 
 // A dump can leave out the rows of any table.

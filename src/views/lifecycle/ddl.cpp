@@ -2,6 +2,7 @@
 
 #include "views/access/attempt.h"
 #include "views/capture/capture.h"
+#include "views/capture/hypertable.h"
 #include "views/capture/sharing.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
@@ -156,10 +157,11 @@ void follow_new_member(Oid table) {
     });
 }
 
-// A damaged view must not stand in the way; it will report that the child is not captured.
+// A damaged view must not stand in the way; it will report that the child is not captured. A
+// hypertable passes its triggers on by itself.
 void follow_new_child(const RangeVar* parent_name, Oid child) {
     const Oid parent = RangeVarGetRelid(parent_name, AccessShareLock, true);
-    if (!OidIsValid(parent) || !OidIsValid(child))
+    if (!OidIsValid(parent) || !OidIsValid(child) || is_hypertable(parent))
         return;
     inherit_declaration(parent, child);
     for (const Matview* view : each<Matview>(views_reading(parent))) {

@@ -163,6 +163,9 @@ void prepare_to_attach(Oid parent, Oid partition) {
 }
 
 void follow_renamed_column(Oid table, const char* old_name, const char* new_name) {
+    const List* children = inheritance_children(table);
+    for (int i = 0; i < list_length(children); i++)
+        follow_renamed_column(list_nth_oid(children, i), old_name, new_name);
     const Declaration declaration = declaration_of(table);
     if (!declaration.is_mutable(old_name))
         return;
