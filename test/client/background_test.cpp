@@ -100,6 +100,57 @@ TEST_F(Background, RaisesFinalMatches) {
     wait_until(db, "SELECT count(*) = 1 FROM alerts WHERE began = 2 AND bottom = 3");
 }
 
+// Each v is raised by its row's bonus, a dip must reach the limit, and a match gets its key's name.
+std::string rule_with_lookups(Session& db) {
+    db.run(R"(CREATE TABLE events (p int, id int, v int, w int);
+              CREATE TABLE bonuses (w int PRIMARY KEY, bonus int);
+              CREATE TABLE names (p int PRIMARY KEY, name text);
+              CREATE TABLE limits (most int);
+              INSERT INTO bonuses VALUES (0, 0), (1, 10);
+              INSERT INTO names VALUES (1, 'first');
+              INSERT INTO limits VALUES (20);
+              SELECT rowmatch.declare_stream('events', 'append_only'))");
+    return R"(SELECT name, began, bottom
+              FROM (SELECT p, id, v + bonus AS v FROM events JOIN bonuses USING (w)) e
+              MATCH_RECOGNIZE (
+                  PARTITION BY p ORDER BY id MEASURES down.id AS began, down.v AS bottom
+                  PATTERN (down up)
+                  DEFINE down AS v < PREV(v) AND v <= (SELECT most FROM limits), up AS v > PREV(v))
+              JOIN names USING (p))";
+}
+
+void wait_for_alerts(Session& db, const std::string& rows) {
+    wait_until(db,
+               "SELECT coalesce(string_agg(concat_ws(' ', name, began, bottom), ', ' ORDER BY "
+               "began), '') = " +
+                   literal(rows) + " FROM alerts");
+}
+
+TEST_F(Background, FollowsTheLookupsOfAnUpdatesView) {
+    create_view(db, "alerts", rule_with_lookups(db), ", background => true");
+    db.run("INSERT INTO events VALUES (1, 1, 50, 0), (1, 2, 3, 1), (1, 3, 50, 0)");
+    wait_for_alerts(db, "first 2 13");
+    db.run("UPDATE bonuses SET bonus = 12 WHERE w = 1");
+    wait_for_alerts(db, "first 2 15");
+    db.run("UPDATE names SET name = 'second'");
+    wait_for_alerts(db, "second 2 15");
+    db.run("UPDATE limits SET most = 14");
+    wait_for_alerts(db, "");
+}
+
+TEST_F(Background, ReadsTheLookupsOfAFinalViewAsRowsCome) {
+    create_view(db, "alerts", rule_with_lookups(db), ", emit => 'final', background => true");
+    db.run("INSERT INTO events VALUES (1, 1, 50, 0), (1, 2, 3, 1), (1, 3, 50, 0), (1, 4, 50, 0)");
+    wait_for_alerts(db, "first 2 13");
+    db.run(
+        "UPDATE bonuses SET bonus = 20 WHERE w = 1; UPDATE names SET name = 'second';"
+        "UPDATE limits SET most = 25");
+    db.run(
+        "INSERT INTO events VALUES (1, 5, 6, 1), (1, 6, 50, 0), (1, 7, 3, 1), (1, 8, 50, 0),"
+        "(1, 9, 50, 0)");
+    wait_for_alerts(db, "first 2 13, second 7 23");
+}
+
 TEST_F(Background, RefusesAViewThatIsNotIncremental) {
     EXPECT_EQ(
         db.error_of("SELECT rowmatch.create_matview('v', 'SELECT 1', background => true)").sqlstate,

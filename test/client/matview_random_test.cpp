@@ -200,6 +200,9 @@ class SchemaRandom : public MatviewRandom {
             "FROM t JOIN users ON users.id = w) x",
             "(SELECT p, id, sum(v) OVER (PARTITION BY p ORDER BY id) % 7 AS v FROM t) x",
             "parent",
+            "(SELECT p, date_bin('2 minutes', ts, '2025-01-01') AS id, sum(v + plan) AS v "
+            "FROM timed JOIN users ON users.id = w GROUP BY 1, 2) x",
+            "(SELECT p, date_trunc('minute', ts) AS id, max(v) AS v FROM timed GROUP BY 1, 2) x",
         };
         static const char* const around[][2] = {
             {"", ""},
@@ -221,17 +224,27 @@ class SchemaRandom : public MatviewRandom {
             CREATE VIEW staged AS SELECT p, id, 9 - v AS v, w FROM filtered;
             CREATE TABLE parent (LIKE t);
             CREATE TABLE child (LIKE t INCLUDING INDEXES) INHERITS (parent);
-            INSERT INTO child TABLE t)");
-        for (int i = 0; i < views_at_once; i++) {
+            INSERT INTO child TABLE t;
+            CREATE TABLE timed (LIKE t, ts timestamp);
+            CREATE INDEX ON timed (p, ts);
+            CREATE FUNCTION stamp() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                NEW.ts := timestamp '2025-01-01' + NEW.id * interval '40 seconds';
+                RETURN NEW;
+            END $$;
+            CREATE TRIGGER stamp BEFORE INSERT OR UPDATE ON timed
+                FOR EACH ROW EXECUTE FUNCTION stamp();
+            INSERT INTO timed TABLE t)");
+        views = static_cast<int>(std::size(inputs));
+        for (int i = 0; i < views; i++) {
             const auto& [before, after] = around[(GetParam() + i) % std::size(around)];
-            queries.push_back(before + v_shape(inputs[i % std::size(inputs)]) + after);
+            queries.push_back(before + v_shape(inputs[i]) + after);
             create_view(db, name(i), queries[i]);
         }
     }
 
     static std::string write(Dice& dice) {
         const std::string table = dice.one_in(2) ? "users" : "plans";
-        switch (dice.below(8)) {
+        switch (dice.below(11)) {
             case 0:
                 return "DELETE FROM " + table + " WHERE id = " + dice.number(8);
             case 1:
@@ -241,10 +254,20 @@ class SchemaRandom : public MatviewRandom {
                        (table == "users" ? "plan" : "rate") + ") = ROW(excluded.*)";
             case 3:
                 return random_write(dice, "parent", partitions, ids);
+            case 4: {
+                const std::string key = dice.number(6);
+                return "UPDATE " + table + " SET id = " + key + " WHERE id = " + dice.number(6) +
+                       " AND " + key + " NOT IN (SELECT id FROM " + table + ")";
+            }
+            case 5:
+            case 6:
+                return random_write(dice, "timed", partitions, ids);
             default:
                 return random_write(dice, "t", partitions, ids);
         }
     }
+
+    int views = 0;
 };
 
 TEST_P(SchemaRandom, FollowsConcurrentWritersOfEventsAndLookups) {
@@ -255,14 +278,15 @@ TEST_P(SchemaRandom, FollowsConcurrentWritersOfEventsAndLookups) {
         Session writer = connect();
         for (int i = 0; i < 50; i++) {
             const SqlError error = writer.error_of(write(own) + "; SELECT pg_sleep(0.004)");
-            EXPECT_THAT(error.sqlstate, testing::AnyOf("", "40P01", "40001")) << error.text;
+            EXPECT_THAT(error.sqlstate, testing::AnyOf("", "40P01", "40001", "23505"))
+                << error.text;
         }
         writing--;
     };
     {
         const std::jthread first(keep_writing, GetParam() + 1000);
         const std::jthread second(keep_writing, GetParam() + 2000);
-        for (int i = 0; writing > 0; i = (i + 1) % views_at_once) {
+        for (int i = 0; writing > 0; i = (i + 1) % views) {
             if (dice.one_in(10))
                 db.run("CALL rowmatch.rebuild('" + name(i) + "', 40)");
             ASSERT_NO_FATAL_FAILURE(refresh_and_check(i));
@@ -270,7 +294,7 @@ TEST_P(SchemaRandom, FollowsConcurrentWritersOfEventsAndLookups) {
     }
     for (int round = 0; round < 4; round++) {
         db.run(write(dice));
-        for (int i = 0; i < views_at_once; i++)
+        for (int i = 0; i < views; i++)
             ASSERT_NO_FATAL_FAILURE(refresh_and_check(i));
     }
     EXPECT_EQ(db.number("SELECT count(*) FROM rowmatch.matview_errors"), 0);
