@@ -324,6 +324,7 @@ void Many::measure_long_match() {
     create_table("run");
     fill("run", "1", scaled(1000000, 1000));
     Session db = connect();
+    db.run("SET maintenance_work_mem = '4MB'");  // which the server takes to build the primary key
     const double peak = peak_megabytes(db, [&] {
         db.run(R"(SELECT rowmatch.create_matview('of_run', $$SELECT * FROM run MATCH_RECOGNIZE (
             PARTITION BY k ORDER BY ts ALL ROWS PER MATCH PATTERN (a+) DEFINE a AS v >= 0)$$))");

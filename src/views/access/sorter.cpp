@@ -9,9 +9,18 @@ KeyTypes row_key_types() {
         .followed_by(make<KeyType>(UUIDOID, InvalidOid, false, false));
 }
 
+TupleDesc with_key_first(TupleDesc descriptor) {
+    const int count = descriptor->natts;
+    TupleDesc result = CreateTemplateTupleDesc(count);
+    for (int i = 0; i < count; i++)
+        TupleDescCopyEntry(result, static_cast<AttrNumber>((i + row_key_columns) % count + 1),
+                           descriptor, static_cast<AttrNumber>(i + 1));
+    return result;
+}
+
 }  // namespace
 
-Sorter::Sorter(TupleDesc descriptor, int first_column, const KeyTypes& keys)
+Sorter::Sorter(TupleDesc descriptor, const KeyTypes& keys)
     : owner_(CurrentResourceOwner),
       row_(MakeSingleTupleTableSlot(CreateTupleDescCopy(descriptor), &TTSOpsMinimalTuple)) {
     auto* columns = make_array<AttrNumber>(keys.count);
@@ -19,7 +28,7 @@ Sorter::Sorter(TupleDesc descriptor, int first_column, const KeyTypes& keys)
     auto* collations = make_array<Oid>(keys.count);
     auto* nulls_first = make_array<bool>(keys.count);
     for (int i = 0; i < keys.count; i++) {
-        columns[i] = static_cast<AttrNumber>(first_column + i + 1);
+        columns[i] = static_cast<AttrNumber>(i + 1);
         operators[i] = keys[i].operator_for(BTLessStrategyNumber);
         collations[i] = keys[i].collation;
         nulls_first[i] = keys[i].nulls_first;
@@ -27,9 +36,6 @@ Sorter::Sorter(TupleDesc descriptor, int first_column, const KeyTypes& keys)
     state_ = tuplesort_begin_heap(row_->tts_tupleDescriptor, keys.count, columns, operators,
                                   collations, nulls_first, work_mem, nullptr, TUPLESORT_NONE);
 }
-
-Sorter::Sorter(TupleDesc descriptor)
-    : Sorter(descriptor, descriptor->natts - row_key_columns, row_key_types()) {}
 
 void Sorter::close() {
     ExecDropSingleTupleTableSlot(row_);
@@ -47,6 +53,27 @@ TupleTableSlot* Sorter::next() {
     if (!std::exchange(sorted_, true))
         tuplesort_performsort(state_);
     return tuplesort_gettupleslot(state_, true, false, row_, nullptr) ? row_ : nullptr;
+}
+
+RowKeySorter::RowKeySorter(TupleDesc descriptor)
+    : values_(descriptor->natts - row_key_columns),
+      key_last_(MakeSingleTupleTableSlot(CreateTupleDescCopy(descriptor), &TTSOpsVirtual)),
+      key_first_(MakeSingleTupleTableSlot(with_key_first(descriptor), &TTSOpsVirtual)),
+      sorter_(key_first_->tts_tupleDescriptor, row_key_types()) {}
+
+void RowKeySorter::receive(TupleTableSlot* row) {
+    copy_columns(row, blank(key_first_), row_key_columns, values_, 0);
+    copy_columns(row, key_first_, values_, 0, row_key_columns);
+    sorter_.receive(key_first_);
+}
+
+TupleTableSlot* RowKeySorter::next() {
+    TupleTableSlot* row = sorter_.next();
+    if (row == nullptr)
+        return nullptr;
+    copy_columns(row, blank(key_last_), values_, row_key_columns, 0);
+    copy_columns(row, key_last_, row_key_columns, 0, values_);
+    return key_last_;
 }
 
 }  // namespace rowmatch::views

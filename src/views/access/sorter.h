@@ -13,11 +13,8 @@ namespace rowmatch::views {
 // Its files belong to the subtransaction that made it, so it outlives the failure of an inner one.
 class Sorter final : public RowReceiver {
   public:
-    // By `keys`, which describe the columns from `first_column` on.
-    Sorter(TupleDesc descriptor, int first_column, const KeyTypes& keys);
-
-    // By the RowKey in the last columns.
-    explicit Sorter(TupleDesc descriptor);
+    // By `keys`, which describe the first columns.
+    Sorter(TupleDesc descriptor, const KeyTypes& keys);
     void close();
 
     void receive(TupleTableSlot* row) override;
@@ -30,6 +27,23 @@ class Sorter final : public RowReceiver {
     TupleTableSlot* row_;
     Tuplesortstate* state_;
     bool sorted_ = false;
+};
+
+// The same, by the RowKey in the last columns. It sorts the rows with those moved to the front,
+// where a comparison need not walk over the others.
+class RowKeySorter final : public RowReceiver {
+  public:
+    explicit RowKeySorter(TupleDesc descriptor);
+    void close() { sorter_.close(); }
+
+    void receive(TupleTableSlot* row) override;
+    TupleTableSlot* next();
+
+  private:
+    int values_;  // the columns before the key
+    TupleTableSlot* key_last_;
+    TupleTableSlot* key_first_;
+    Sorter sorter_;
 };
 
 }  // namespace rowmatch::views

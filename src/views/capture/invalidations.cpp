@@ -29,7 +29,7 @@ Invalidations::Invalidations(const ViewQuery& view_query)
     : view_query_(view_query),
       are_whole_(view_query.whole_partitions),
       row_(MakeSingleTupleTableSlot(row_descriptor(view_query), &TTSOpsVirtual)),
-      sorter_(row_->tts_tupleDescriptor, 0, view_query.partition.followed_by(view_query.position)) {
+      sorter_(row_->tts_tupleDescriptor, view_query.partition.followed_by(view_query.position)) {
     for (int i = list_length(view_query.branches); i < list_length(view_query.sources); i++)
         lookup_keys_ = lappend(lookup_keys_, make<RowBuffer>(key_descriptor(view_query.branch(i))));
 }

@@ -78,7 +78,7 @@ ChainRule::ChainRule(const Setup& setup, List* upstreams, bool by_key)
     if (by_key) {
         const KeyTypes& key_types = layout_.view_query.partition;
         TupleDesc descriptor = descriptor_of(add_columns(NIL, "partition", key_types));
-        keys_ = make<Sorter>(descriptor, 0, key_types);
+        keys_ = make<Sorter>(descriptor, key_types);
         key_row_ = MakeSingleTupleTableSlot(descriptor, &TTSOpsVirtual);
     }
 }

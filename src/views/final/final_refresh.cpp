@@ -45,7 +45,7 @@ class Refresh {
           rule_(rule),
           moved_(layout, origins),
           rejections_(refresh.view, layout, origins, state),
-          events_(descriptor_of(layout.event_columns(false)), 0, layout.event_order()) {}
+          events_(descriptor_of(layout.event_columns(false)), layout.event_order()) {}
 
     void run(const WatermarkRequest& request, RowBuffer& matches) {
         take_in(request);

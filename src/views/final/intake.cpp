@@ -108,7 +108,7 @@ void Intake::receive(TupleTableSlot* event) {
     if (position.null || is_below(position, rule_.watermark_of(event), type_)) {
         if (late_ == nullptr)
             in_context(context_, [&] {
-                late_ = make<Sorter>(converted_.descriptor(), 0, layout_.event_order());
+                late_ = make<Sorter>(converted_.descriptor(), layout_.event_order());
             });
         late_->receive(event);
     } else if (!fits_index(event)) {

@@ -83,7 +83,7 @@ bool Stream::add(Value position) {
         if (sorter_ == nullptr) {
             in_context(context_, [&] {
                 TupleDesc descriptor = descriptor_of(add_column(NIL, "position", limits_.type));
-                sorter_ = make<Sorter>(descriptor, 0, limits_.order);
+                sorter_ = make<Sorter>(descriptor, limits_.order);
                 row_ = MakeSingleTupleTableSlot(descriptor, &TTSOpsVirtual);
             });
         }
@@ -240,8 +240,7 @@ class PerPartition final : public RowRule {
             in_context(context_, [&] {
                 TupleDesc descriptor =
                     descriptor_of(list_truncate(layout_.event_columns(false), width));
-                positions_ =
-                    make<Sorter>(descriptor, 0, KeyTypes{width, layout_.event_order().types});
+                positions_ = make<Sorter>(descriptor, KeyTypes{width, layout_.event_order().types});
                 row_ = MakeSingleTupleTableSlot(descriptor, &TTSOpsVirtual);
             });
         }

@@ -60,7 +60,7 @@ void replace_contents_by_value(RefreshContext& refresh, RowBuffer& rows) {
     rows.for_each([&](TupleTableSlot* row) { add(new_rows, row, {}); });
 
     ViewWriter writer(refresh);
-    Sorter inserts(refresh.row_descriptor);
+    RowKeySorter inserts(refresh.row_descriptor);
     merge_by_key(old_rows, new_rows, [&](TupleTableSlot* old_row, TupleTableSlot* row) {
         if (row == nullptr && refresh.purpose != Purpose::replace) {
             writer.remove(int8_in(old_row, width));

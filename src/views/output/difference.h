@@ -23,7 +23,7 @@ class ValueSorter final : public RowReceiver {
     TupleTableSlot* next();
 
   private:
-    Sorter sorter_;
+    RowKeySorter sorter_;
     int values_;
     TupleTableSlot* row_;
     MemoryContext scratch_;
@@ -49,27 +49,47 @@ void merge_by_key(Left& left, Right& right, Visit visit) {
     }
 }
 
+// So that the rows are not all copied once more.
+template <class Rows>
+void insert_in_batches(RefreshContext& refresh, Rows& rows) {
+    constexpr int64 batch_rows = 8192;
+    RowBuffer batch(refresh.row_descriptor);
+    MemoryContext scratch = new_context();
+    for (bool more = true; more; batch.clear()) {
+        while (more && batch.count() < batch_rows) {
+            TupleTableSlot* row = rows.next();
+            more = row != nullptr;
+            if (more)
+                batch.receive(row);
+        }
+        in_scratch(scratch, [&] {
+            ViewWriter writer(refresh);
+            writer.insert_all(batch);
+            writer.write();
+        });
+    }
+    batch.close();
+}
+
 // Makes the view hold `rows`, which come in order of key, and writes only the difference. Any other
 // row is deleted unless `stays` says so of its key; that is asked in order too.
 template <class Rows, class Stays>
 void replace_contents(RefreshContext& refresh, Rows& rows, Stays stays) {
-    ViewWriter writer(refresh);
-    if (has_rows(refresh.view, refresh.destination)) {
-        ViewReader reader(refresh.view, refresh.destination);
-        merge_by_key(reader.in_key_order(), rows,
-                     [&](TupleTableSlot* old_row, TupleTableSlot* row) {
-                         if (old_row == nullptr)
-                             writer.insert(row);
-                         else if (row != nullptr)
-                             writer.update_if_different(old_row, row);
-                         else if (!stays(RowKey::of(old_row)))
-                             writer.remove(old_row);
-                     });
-        reader.close();
-    } else {
-        while (TupleTableSlot* row = rows.next())
-            writer.insert(row);
+    if (!has_rows(refresh.view, refresh.destination)) {
+        insert_in_batches(refresh, rows);
+        return;
     }
+    ViewWriter writer(refresh);
+    ViewReader reader(refresh.view, refresh.destination);
+    merge_by_key(reader.in_key_order(), rows, [&](TupleTableSlot* old_row, TupleTableSlot* row) {
+        if (old_row == nullptr)
+            writer.insert(row);
+        else if (row != nullptr)
+            writer.update_if_different(old_row, row);
+        else if (!stays(RowKey::of(old_row)))
+            writer.remove(old_row);
+    });
+    reader.close();
     writer.write();
 }
 

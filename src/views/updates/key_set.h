@@ -36,7 +36,7 @@ class SortedKeys {
 
   private:
     TupleTableSlot* key_;
-    Sorter sorter_;
+    RowKeySorter sorter_;
 };
 
 }  // namespace rowmatch::views

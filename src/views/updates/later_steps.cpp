@@ -7,8 +7,8 @@
 #include "views/access/trees.h"
 #include "views/output/difference.h"
 #include "views/query/steps.h"
-#include "views/updates/key_set.h"
 #include "views/updates/affected_keys.h"
+#include "views/updates/key_set.h"
 
 extern "C" {
 #include "common/hashfn.h"
@@ -104,7 +104,7 @@ class StepResult final : public RowReceiver {
     }
 
     const Step& step_;
-    Sorter sorter_;
+    RowKeySorter sorter_;
     TupleTableSlot* row_;
     RowKey key_{};
     bool has_key_ = false;

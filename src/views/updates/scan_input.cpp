@@ -50,7 +50,7 @@ void SourceInput::locate_rows(const Slice& slice) {
         std::exchange(rows_, nullptr)->close();
     in_context(context_, [&] {
         List* columns = add_columns(NIL, "key", view_query_.partition);
-        rows_ = make<Sorter>(descriptor_of(add_column(columns, "location", TIDOID)), 0,
+        rows_ = make<Sorter>(descriptor_of(add_column(columns, "location", TIDOID)),
                              view_query_.partition);
     });
     plans_.locate_rows(slice, *rows_);

@@ -48,7 +48,7 @@ void write_rows(RefreshContext& refresh, RowBuffer& rows, const FailedPartitions
         writer.write();
         return;
     }
-    Sorter sorter(refresh.row_descriptor);
+    RowKeySorter sorter(refresh.row_descriptor);
     rows.for_each([&](TupleTableSlot* row) { sorter.receive(row); });
     replace_contents(refresh, sorter, [&](const RowKey& key) { return failed.contain(key); });
     sorter.close();

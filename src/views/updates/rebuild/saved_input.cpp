@@ -60,7 +60,7 @@ class ChunkSorter final : RowChunkReceiver, RowReceiver, BatchJob<List*> {
 
 Sorter* ChunkSorter::new_sorter() const {
     auto* number = make<KeyType>(INT8OID, InvalidOid, false, false);
-    return make<Sorter>(chunk_->tts_tupleDescriptor, 0, view_query_.partition.followed_by(number));
+    return make<Sorter>(chunk_->tts_tupleDescriptor, view_query_.partition.followed_by(number));
 }
 
 void ChunkSorter::add(int64 number, std::string_view contents) {

@@ -30,7 +30,7 @@ class StagedKeys {
     }
 
     const Matview& view_;
-    Sorter sorter_;
+    RowKeySorter sorter_;
     bool is_read_ = false;
     TupleTableSlot* next_ = nullptr;
 };
@@ -74,7 +74,7 @@ void Stager::close() {
 }
 
 void merge_staged(RefreshContext& refresh, const FailedPartitions& failed) {
-    Sorter rows(refresh.row_descriptor);
+    RowKeySorter rows(refresh.row_descriptor);
     SideRelation pending(refresh.view, pending_table(refresh.view_query));
     pending.for_each([&](TupleTableSlot* row) {
         if (!failed.contain(RowKey::of(row)))
