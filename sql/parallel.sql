@@ -101,6 +101,8 @@ SELECT * FROM in_shares('ORDER BY id DESC MEASURES FIRST(id) AS began ' || :'ris
 SELECT * FROM in_shares('ORDER BY id MEASURES FIRST(id) AS began PATTERN (^ low | high $) DEFINE low AS v = 0, high AS v = 4');
 -- A match that is longer than a share.
 SELECT * FROM in_shares('ORDER BY id MEASURES count(*) AS n PATTERN (a+) DEFINE a AS id NOT IN (100, 39000)');
+-- A pattern with no variable has an empty match at every row.
+SELECT * FROM in_shares('ORDER BY id MEASURES count(*) AS n ALL ROWS PER MATCH PATTERN (())');
 -- These are read in parallel, but matched by one process.
 SELECT * FROM in_shares('ORDER BY id MEASURES MATCH_NUMBER() AS number ' || :'rise');
 SELECT * FROM in_shares('ORDER BY id MEASURES FIRST(id) AS began PATTERN (a+) DEFINE a AS sum(v) <= 10');

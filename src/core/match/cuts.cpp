@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <span>
 
 #include "core/match/automaton.h"
 
@@ -34,7 +35,8 @@ std::vector<Cuts::Adjacency> Cuts::find_adjacencies(const Clause& clause) {
         return {{all, all}};
     }
     std::vector<Adjacency> adjacencies;
-    for (const Automaton::Position& position : automaton->positions) {
+    // The first position is accept, which has no variable.
+for (const Automaton::Position& position : std::span(automaton->positions).subspan(1)) {
         Adjacency& adjacency = adjacencies.emplace_back(Adjacency{{position.label.variable}, {}});
         for (const int next : position.next) {
             if (next != Automaton::accept)
