@@ -12,6 +12,7 @@
 // nothing but call_engine may catch ServerError.
 #pragma once
 
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -55,6 +56,11 @@ auto call_engine(Function function, const char* source = nullptr) {
         detail::remember_current_exception();
     }
     detail::raise_remembered_exception(source);
+}
+
+// Engine code. A copy in CurrentMemoryContext.
+inline char* server_string(const std::string& text) {
+    return call_server([&] { return pstrdup(text.c_str()); });
 }
 
 // A C++ object that is destroyed when a memory context is reset or deleted, as happens after an

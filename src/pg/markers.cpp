@@ -1,6 +1,6 @@
 #include "pg/markers.h"
 
-#include <iterator>
+#include "pg/pointer_list.h"
 
 extern "C" {
 #include "access/htup_details.h"
@@ -132,6 +132,28 @@ char* marker_text(const Node* argument) {
     if (!IsA(argument, Const) || constant->consttype != TEXTOID || constant->constisnull)
         raise_misplaced_marker();
     return TextDatumGetCString(constant->constvalue);
+}
+
+List* definitions_in(Node* conditions) {
+    if (IsA(conditions, Const) && castNode(Const, conditions)->constisnull)
+        return NIL;
+    if (!IsA(conditions, ArrayExpr))
+        raise_misplaced_marker();
+    List* definitions = castNode(ArrayExpr, conditions)->elements;
+    for (const Node* item : PointerList<Node>(definitions)) {
+        if (marker_of(item) != Marker::define)
+            raise_misplaced_marker();
+    }
+    return definitions;
+}
+
+Node* condition_in(Node* conditions, const char* variable) {
+    for (const FuncExpr* definition : PointerList<FuncExpr>(definitions_in(conditions))) {
+        const PointerList<Node> arguments(definition->args);
+        if (strcmp(marker_text(arguments[0]), variable) == 0)
+            return arguments[1];
+    }
+    return nullptr;
 }
 
 void raise_misplaced_marker() {

@@ -36,6 +36,11 @@ Marker marker_of(const Node* node);
 // The value of a marker's argument that must be a text constant.
 char* marker_text(const Node* argument);
 
+// `conditions` is the argument of _matched that holds the DEFINEs. These give its calls of _define,
+// and the condition of one variable or else null.
+List* definitions_in(Node* conditions);
+Node* condition_in(Node* conditions, const char* variable);
+
 // For a marker that is not where lowering puts it.
 [[noreturn]] void raise_misplaced_marker();
 

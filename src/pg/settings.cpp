@@ -71,9 +71,8 @@ void define_settings() {
            &enable_page_reads);
     define("rowmatch.enable_one_pass", "Enables finding matches without backtracking.",
            &enable_one_pass);
-    DefineCustomBoolVariable(
-        "rowmatch.enable_prefilter", "Enables reading only the partitions that can have a match.",
-        nullptr, &enable_prefilter, true, PGC_USERSET, GUC_EXPLAIN, nullptr, nullptr, nullptr);
+    define("rowmatch.enable_prefilter",
+           "Enables reading only the partitions that can have a match.", &enable_prefilter);
     MarkGUCPrefixReserved("rowmatch");
 }
 

@@ -20,7 +20,7 @@ namespace rowmatch {
 enum class Op : uint8_t {
     constant,  // `value`
     null,
-    unsure,          // as a constant is that does not fit in a word
+    unsure,          // always, as for a constant that does not fit in a word
     column,          // `index`
     numeric_column,  // `index`, times 10 ^ `value`
     navigate,        // `left`, on the row that navigation `index` finds

@@ -192,7 +192,8 @@ void RowSearch::sum_up_bits_again(int64_t word) {
     }
 }
 
-// Whether the block around a word is. Larger ones that begin at 0 would have no end.
+// Whether the tree has the block of this level around a word. Of those that begin at row 0 it has
+// only the smallest, since the levels would have no end.
 bool RowSearch::is_kept(int64_t word, int level) const {
     const int64_t first = word >> level << level;
     return first >= variable_->base >> 6 && (first > 0 || level == 0);

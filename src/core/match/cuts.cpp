@@ -36,7 +36,7 @@ std::vector<Cuts::Adjacency> Cuts::find_adjacencies(const Clause& clause) {
     }
     std::vector<Adjacency> adjacencies;
     // The first position is accept, which has no variable.
-for (const Automaton::Position& position : std::span(automaton->positions).subspan(1)) {
+    for (const Automaton::Position& position : std::span(automaton->positions).subspan(1)) {
         Adjacency& adjacency = adjacencies.emplace_back(Adjacency{{position.label.variable}, {}});
         for (const int next : position.next) {
             if (next != Automaton::accept)

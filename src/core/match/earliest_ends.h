@@ -55,7 +55,7 @@ class EarliestEnds {
 
     static constexpr int max_states = 64;
     static constexpr int64_t never = INT64_MAX;
-    static constexpr int64_t steps_per_row = 6;  // are no waste
+    static constexpr int64_t steps_per_row = 6;  // so many count as no waste
 
     void build();
     Fragment add(const Pattern& pattern, int64_t max_copies);

@@ -69,6 +69,7 @@ void Matcher::note_dead_end(const SearchState& run) {
 bool Matcher::attempt(int64_t row) {
     // On a frame's edge the bitmaps may have changed since the ends were worked out.
     if (row >= frame_edge_ && earliest_ends_.rules_out(row)) {
+        pager_.step();
         shortcuts_.attempts_ruled_out++;
         reach_ = std::max(reach_, earliest_ends_.end() + 1);
         start_at(row);

@@ -197,8 +197,8 @@ class Matcher {
     bool has_within_;  // or a frame with an end
     bool longest_;
     Program program_;
-    int first_choice_;  // if it is a run that follows the attempt's first row or is bounded; else
-                        // -1
+    // The first choice, if it is a run that follows the attempt's first row or is bounded; else -1.
+    int first_choice_;
     Memo memo_;
     RowSearch search_;
     Deadlines deadlines_;

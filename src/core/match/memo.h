@@ -50,7 +50,7 @@ inline SearchState at_row(SearchState state, int64_t row) {
 struct MemoLimits {
     size_t memory = 0;         // the table is emptied when it outgrows this
     int64_t unrecorded = 256;  // failures in one attempt before it is switched on
-    int64_t patience = 1024;   // wasted steps before EarliestEnds is
+    int64_t patience = 1024;   // wasted steps before EarliestEnds starts work
 };
 
 class Memo {

@@ -136,32 +136,32 @@ int64_t OnePassMatcher::skip_hopeless(int64_t row) {
     return end_;
 }
 
-OnePassMatcher::Outcome OnePassMatcher::attempt(int64_t row) {
+Decision OnePassMatcher::attempt(int64_t row) {
     if (row >= end_)
         begin_chunk(row);
     if ((starts(row) >> (row & 63) & 1) == 0)
-        return Outcome::failed;
+        return Decision::failed;
     if (row < undecided_until_)
-        return Outcome::undecided;
+        return Decision::undecided;
     return search_ ? search(row) : walk(row);
 }
 
-OnePassMatcher::Outcome OnePassMatcher::search(int64_t row) {
+Decision OnePassMatcher::search(int64_t row) {
     if (pause_ > 0) {
         pause_--;
-        return Outcome::undecided;
+        return Decision::undecided;
     }
-    const Outcome outcome = search_->attempt(row, end_ - row, [&](int position, int64_t at) {
+    const Decision decision = search_->attempt(row, end_ - row, [&](int position, int64_t at) {
         return (word_of(at)[position].viable >> (at & 63) & 1) != 0;
     });
-    if (outcome == Outcome::undecided && end_ - row >= lanes)
+    if (decision == Decision::undecided && end_ - row >= lanes)
         pause_ = pause_attempts;
-    else if (outcome == Outcome::undecided)
+    else if (decision == Decision::undecided)
         undecided_until_ = end_;
-    return outcome;
+    return decision;
 }
 
-OnePassMatcher::Outcome OnePassMatcher::walk(int64_t row) {
+Decision OnePassMatcher::walk(int64_t row) {
     match_.start_at(row);
     for (const int* choice = automaton_.start.data();;) {
         pager_.step();
@@ -170,7 +170,7 @@ OnePassMatcher::Outcome OnePassMatcher::walk(int64_t row) {
             choice++;
         const int taken = *choice;
         if (taken == Automaton::accept)
-            return Outcome::matched;
+            return Decision::matched;
 
         for (row++; row <= end_;) {
             const int run = std::countr_one(word_of(row)[taken].stays >> (row & 63));
@@ -181,7 +181,7 @@ OnePassMatcher::Outcome OnePassMatcher::walk(int64_t row) {
         // Later attempts might walk as far, only to be undecided too.
         if (row > end_) {
             undecided_until_ = end_;
-            return Outcome::undecided;
+            return Decision::undecided;
         }
         const Automaton::Position& position = automaton_.positions[taken];
         match_.extend_to(row, position.label);

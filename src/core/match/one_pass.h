@@ -34,8 +34,6 @@ namespace rowmatch {
 
 class OnePassMatcher {
   public:
-    using Outcome = Decision;
-
     // Whether the kernels run all of the clause's conditions, which read only the row, its
     // neighbours and the match's first row, and nothing else limits or chooses its matches.
     static bool suits(const Clause& clause);
@@ -48,7 +46,7 @@ class OnePassMatcher {
 
     // These two are as Matcher's. Within a partition, `row` must not decrease.
     int64_t skip_hopeless(int64_t row);
-    Outcome attempt(int64_t row);
+    Decision attempt(int64_t row);
 
   private:
     // For one position and 64 rows.
@@ -60,8 +58,8 @@ class OnePassMatcher {
     Bits* word_of(int64_t row) { return &bits_[((row - base_) >> 6) * width_]; }
     uint64_t starts(int64_t row) { return word_of(row)[width_ - 1].viable; }
 
-    Outcome search(int64_t row);
-    Outcome walk(int64_t row);
+    Decision search(int64_t row);
+    Decision walk(int64_t row);
     void begin_chunk(int64_t row);
     int64_t first_unsure(int64_t row, int64_t end);
     void analyze_word(int64_t first, bool is_open);

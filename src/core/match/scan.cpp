@@ -21,16 +21,12 @@ Scan::Scan(const Clause& clause, const RowFormat& format, RowSource& source,
       window_(format, source, pager_, stats_),
       match_(clause, window_, pager_),
       scalar_(clause, window_, match_, pager_),
-      conditions_({clause, window_, match_, scalar_, environment.evaluator, pager_},
-                  *options.kernels, environment.variable_stats),
-      matcher_({clause, window_, match_, scalar_, environment.evaluator, pager_}, conditions_,
-               options.memo, resumable_) {
+      context_{clause, window_, match_, scalar_, environment.evaluator, pager_},
+      conditions_(context_, *options.kernels, environment.variable_stats),
+      matcher_(context_, conditions_, options.memo, resumable_) {
     if (options.one_pass && !resumable_ && OnePassMatcher::suits(clause)) {
         if (std::optional<Automaton> automaton = make_automaton(clause.spec.pattern))
-            one_pass_.emplace(std::move(*automaton),
-                              Conditions::Context{clause, window_, match_, scalar_,
-                                                  environment.evaluator, pager_},
-                              conditions_);
+            one_pass_.emplace(std::move(*automaton), context_, conditions_);
     }
     if (options.shares)
         cuts_.emplace(clause, window_, scalar_, *options.kernels, stats_);
@@ -130,12 +126,11 @@ void Scan::discard_passed_rows() {
 }
 
 inline bool Scan::find_match() {
-    using Outcome = OnePassMatcher::Outcome;
-    const Outcome outcome = one_pass_ ? one_pass_->attempt(row_) : Outcome::undecided;
-    if (outcome == Outcome::undecided)
+    const Decision decision = one_pass_ ? one_pass_->attempt(row_) : Decision::undecided;
+    if (decision == Decision::undecided)
         return matcher_.attempt(row_);
-    stats_.one_pass_matches += static_cast<int>(outcome == Outcome::matched);
-    return outcome == Outcome::matched;
+    stats_.one_pass_matches += static_cast<int>(decision == Decision::matched);
+    return decision == Decision::matched;
 }
 
 // Returns whether that gave an output row at once. Others may be left for next_row_of_match.

@@ -104,6 +104,7 @@ class Scan {
     Window window_;
     MatchState match_;
     ScalarEvaluator scalar_;
+    Conditions::Context context_;
     Conditions conditions_;
     Matcher matcher_;
     std::optional<OnePassMatcher> one_pass_;

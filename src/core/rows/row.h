@@ -11,7 +11,6 @@
 // A row is its null bitmap, then a word for each column.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>

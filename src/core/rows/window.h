@@ -8,7 +8,6 @@
 #include <array>
 #include <deque>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "core/memory/bitmap.h"

@@ -1,7 +1,5 @@
 #include "core/syntax/dialects.h"
 
-#include <algorithm>
-
 #include "core/syntax/unicode.h"
 
 namespace rowmatch {
@@ -82,13 +80,6 @@ std::string read_field(const Tokens& tokens, size_t& i) {
 bool is_bare_word(const Tokens& tokens, size_t i) {
     return tokens[i].kind == Token::Kind::word && tokens.is_one_of(i - 1, "( ,") &&
            tokens.is_one_of(i + 1, ", )");
-}
-
-std::string to_lower(std::string_view word) {
-    std::string lower(word);
-    for (char& c : lower)
-        c = static_cast<char>(c >= 'A' && c <= 'Z' ? c + 32 : c);
-    return lower;
 }
 
 void advise_on_call(const Tokens& tokens, size_t name, const char* hint,

@@ -2,7 +2,6 @@
 // that PostgreSQL will refuse, for which there is advice.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "core/syntax/expression_edits.h"

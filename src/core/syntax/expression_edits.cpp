@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/syntax/spec_parser.h"
+#include "core/syntax/unicode.h"
 
 namespace rowmatch {
 namespace {
@@ -53,9 +54,7 @@ std::string as_plain_name(const Tokens& tokens, size_t i) {
     if (tokens[i].kind != Token::Kind::word ||
         std::any_of(name.begin(), name.end(), [](char c) { return (c & 0x80) != 0; }))
         return name;
-    for (char& c : name)
-        c = static_cast<char>(c >= 'A' && c <= 'Z' ? c + 32 : c);
-    return quote_name(name);
+    return quote_name(to_lower(name));
 }
 
 Edit find_edit(const Tokens& tokens, TokenRange expression, const PatternSpec& spec,

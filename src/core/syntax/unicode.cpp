@@ -94,6 +94,13 @@ std::string to_upper(std::string_view text, bool utf8) {
     return upper;
 }
 
+std::string to_lower(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower)
+        c = static_cast<char>(c >= 'A' && c <= 'Z' ? c + 32 : c);
+    return lower;
+}
+
 std::string decode_unicode_escapes(std::string_view text, char escape, bool utf8, int position) {
     std::string decoded;
     while (!text.empty()) {

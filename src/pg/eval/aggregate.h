@@ -10,7 +10,7 @@ namespace rowmatch {
 // may never be.
 ServerAggregate* make_server_aggregate(const BoundAggregate* bound, EState* estate);
 
-// For a new scan.
+// Must be called before each scan.
 void reset_server_aggregate(ServerAggregate* aggregate);
 
 // The result is good until the next call.

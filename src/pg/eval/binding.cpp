@@ -229,16 +229,9 @@ int Binder::bind_aggregate(const FuncExpr* marker) {
 }
 
 void Binder::bind_conditions() {
-    Node* conditions = binding_->plan.conditions;
-    if (IsA(conditions, Const) && castNode(Const, conditions)->constisnull)
-        return;
-    if (!IsA(conditions, ArrayExpr))
-        raise_misplaced_marker();
-
-    for (Node* item : PointerList<Node>(castNode(ArrayExpr, conditions)->elements)) {
-        if (marker_of(item) != Marker::define)
-            raise_misplaced_marker();
-        const PointerList<Node> arguments(castNode(FuncExpr, item)->args);
+    for (const FuncExpr* definition :
+         PointerList<FuncExpr>(definitions_in(binding_->plan.conditions))) {
+        const PointerList<Node> arguments(definition->args);
         defined_ = marker_text(arguments[0]);
         for (Expr* part :
              PointerList<Expr>(make_ands_implicit(reinterpret_cast<Expr*>(arguments[1])))) {

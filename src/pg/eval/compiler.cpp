@@ -4,13 +4,13 @@
 
 #include "core/eval/strings.h"
 #include "pg/boundary.h"
+#include "pg/eval/intervals.h"
+#include "pg/values.h"
 
 extern "C" {
 #include "access/transam.h"
 #include "catalog/pg_type.h"
 #include "executor/executor.h"
-#include "nodes/makefuncs.h"
-#include "utils/array.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/timestamp.h"
@@ -25,28 +25,6 @@ int declared_scale(int32 typmod) {
     constexpr int32 scale_mask = 0x7ff;  // a negative scale shows as a large one
     const int scale = typmod >= VARHDRSZ ? (typmod - VARHDRSZ) & scale_mask : default_numeric_scale;
     return scale <= max_numeric_scale ? scale : default_numeric_scale;
-}
-
-// Server code.
-Const* make_constant(Oid type, Datum value, bool is_null) {
-    int16 length = 0;
-    bool by_value = false;
-    get_typlenbyval(type, &length, &by_value);
-    return makeConst(type, -1, InvalidOid, length, value, is_null, by_value);
-}
-
-// Server code. The elements of a short constant array, as Consts.
-List* array_elements(const Const* array) {
-    ArrayType* values = DatumGetArrayTypeP(array->constvalue);
-    if (ArrayGetNItems(ARR_NDIM(values), ARR_DIMS(values)) > max_list_length)
-        return NIL;
-    List* elements = NIL;
-    ArrayIterator iterator = array_create_iterator(values, 0, nullptr);
-    Datum value = 0;
-    bool is_null = false;
-    while (array_iterate(iterator, &value, &is_null))
-        elements = lappend(elements, make_constant(ARR_ELEMTYPE(values), value, is_null));
-    return elements;
 }
 
 // Empty unless it is a built-in aggregate that takes each row as it comes, or count(DISTINCT).
@@ -449,11 +427,11 @@ MaybeCompiled Compiler::choose(const Compiled& test, Compiled first, Compiled se
 MaybeCompiled Compiler::list_test(const ScalarArrayOpExpr* test) {
     const auto* array = static_cast<const Const*>(lsecond(test->args));
     const MaybeCompiled value = visit(linitial(test->args));
-    if (!value || !IsA(array, Const) || array->constisnull)
+    if (!value || !IsA(array, Const))
         return {};
     MaybeCompiled result;
     for (const Const* element :
-         PointerList<Const>(call_server([&] { return array_elements(array); }))) {
+         PointerList<Const>(call_server([&] { return array_elements(array, max_list_length); }))) {
         const MaybeCompiled one =
             apply_operator(test->opno, test->inputcollid, value, visit(element));
         if (!one)

@@ -14,7 +14,6 @@
 
 #include "core/clause.h"
 #include "pg/eval/binding.h"
-#include "pg/eval/intervals.h"
 
 namespace rowmatch {
 

@@ -6,6 +6,7 @@
 #include "core/eval/strings.h"
 #include "pg/boundary.h"
 #include "pg/eval/compiler.h"
+#include "pg/eval/intervals.h"
 
 extern "C" {
 #include "access/htup_details.h"

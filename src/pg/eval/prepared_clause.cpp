@@ -5,10 +5,11 @@
 #include "pg/eval/compiler.h"
 #include "pg/eval/deadlines.h"
 #include "pg/eval/evaluator.h"
+#include "pg/eval/intervals.h"
+#include "pg/values.h"
 
 extern "C" {
 #include "catalog/pg_type.h"
-#include "parser/parse_coerce.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/datum.h"
@@ -123,26 +124,11 @@ void add_conjuncts(const Binding& binding, Compiler* compiler, Clause& clause) {
 }
 
 // Server code. For a type that is not built in, its in_range function is the only judge.
-bool is_negative_or_nan(Oid type, Datum value) {
-    if (type == INTERVALOID) {
-        Interval zero{};
-        return DatumGetBool(DirectFunctionCall2(interval_lt, value, IntervalPGetDatum(&zero)));
-    }
-    if (TypeCategory(type) != TYPCATEGORY_NUMERIC)
-        return false;
-    Oid output = InvalidOid;
-    bool is_varlena = false;
-    getTypeOutputInfo(type, &output, &is_varlena);
-    const std::string_view text = OidOutputFunctionCall(output, value);
-    return (text.starts_with('-') && text != "-0") || text == "NaN";
-}
-
-// Server code.
 Datum evaluate_within(const Binding& binding, ExprContext* context) {
     const Expression* bound = binding.within->bound;
     const Oid type = getBaseType(exprType(reinterpret_cast<Node*>(bound->tree)));
     const Datum value = evaluate_required(bound, context, "WITHIN bound");
-    if (is_negative_or_nan(type, value)) {
+    if (is_negative(value, type) || is_nan(value, type)) {
         ereport(ERROR, errcode(ERRCODE_INVALID_PRECEDING_OR_FOLLOWING_SIZE),
                 errmsg("WITHIN bound must not be negative or NaN"));
     }

@@ -1,5 +1,9 @@
 #include "pg/lower/analysis.h"
 
+extern "C" {
+#include "parser/parse_target.h"
+}
+
 namespace rowmatch {
 
 bool is_placeholder(const Analysis& analysis, Node* raw) {
@@ -22,6 +26,10 @@ int placeholder_of(const Analysis& analysis, Node* raw) {
         index++;
     }
     return -1;
+}
+
+char* name_of_item(const ResTarget* item) {
+    return item->name != nullptr ? item->name : FigureColname(item->val);
 }
 
 }  // namespace rowmatch

@@ -27,6 +27,9 @@ bool is_placeholder(const Analysis& analysis, Node* raw);
 // The index of the clause whose placeholder `raw` is a column reference of, or -1.
 int placeholder_of(const Analysis& analysis, Node* raw);
 
+// The name that an item of a raw select list has or would be given.
+char* name_of_item(const ResTarget* item);
+
 inline SelectStmt* tree_at(const Analysis& analysis, int index) {
     return castNode(SelectStmt, list_nth_node(RawStmt, analysis.trees, index)->stmt);
 }

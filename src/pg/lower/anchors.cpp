@@ -1,5 +1,6 @@
 #include "pg/lower/anchors.h"
 
+#include "pg/lower/nodes.h"
 #include "pg/markers.h"
 
 extern "C" {
@@ -21,11 +22,7 @@ Var* from_below(const Var* anchor, int levels) {
 void* as_argument(Var* anchor) {
     if (!OidIsValid(anchor->varcollid) || anchor->varcollid == DEFAULT_COLLATION_OID)
         return anchor;
-    NullTest* test = makeNode(NullTest);
-    test->arg = reinterpret_cast<Expr*>(anchor);
-    test->nulltesttype = IS_NULL;
-    test->location = -1;
-    return test;
+    return make_null_test(as_node(anchor));
 }
 
 bool anchor_walker(Node* node, Var* anchor);

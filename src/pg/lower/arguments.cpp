@@ -32,11 +32,6 @@ bool is_untyped_parameter(Node* node) {
            exprType(node) == UNKNOWNOID;
 }
 
-bool reads_column(Node* node, void* context) {
-    return node != nullptr && (IsA(node, Var) || IsA(node, SubLink) ||
-                               expression_tree_walker(node, reads_column, context));
-}
-
 Node* make_untyped_parameter(const ParamRef* reference) {
     Param* parameter = makeNode(Param);
     parameter->paramkind = PARAM_EXTERN;
@@ -111,7 +106,7 @@ Arguments* bind_arguments(ParseState* top, const QueryCall& call) {
     ListCell* cell;
     foreach (cell, call.arguments) {
         auto* value = static_cast<Node*>(lfirst(cell));
-        if (reads_column(value, nullptr) || contain_volatile_functions(value)) {
+        if (needs_range_table(value) || contain_volatile_functions(value)) {
             value = without_locations(value);
             IncrementVarSublevelsUp(value, 2, 0);
             TargetEntry* target =
@@ -128,6 +123,11 @@ Arguments* bind_arguments(ParseState* top, const QueryCall& call) {
     top->p_paramref_hook = resolve_parameter;
     top->p_coerce_param_hook = coerce_parameter;
     return arguments;
+}
+
+bool needs_range_table(Node* node, void* context) {
+    return node != nullptr && (IsA(node, Var) || IsA(node, SubLink) ||
+                               expression_tree_walker(node, needs_range_table, context));
 }
 
 Node* without_locations(Node* node) {

@@ -9,6 +9,9 @@ namespace rowmatch {
 // go in a subquery in its FROM, which is otherwise left empty.
 Arguments* bind_arguments(ParseState* top, const QueryCall& call);
 
+// Whether an argument reads a column or holds a subquery. It is a tree walker, with no context.
+bool needs_range_table(Node* node, void* context = nullptr);
+
 // The same tree, with no positions in a text that is no longer the one at hand.
 Node* without_locations(Node* node);
 

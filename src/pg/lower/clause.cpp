@@ -27,10 +27,6 @@ bool is_column(Node* raw, const TargetEntry* key) {
     return IsA(raw, ColumnRef) && IsA(key->expr, Var);
 }
 
-char* name_of_item(const ResTarget* item) {
-    return item->name != nullptr ? item->name : FigureColname(item->val);
-}
-
 class ClauseLowering {
   public:
     ClauseLowering(ParseState* parent, const ClauseSyntax& clause, SelectStmt* raw)

@@ -1,5 +1,6 @@
 #include "pg/lower/describe.h"
 
+#include "pg/lower/arguments.h"
 #include "pg/lower/nodes.h"
 
 extern "C" {
@@ -34,14 +35,8 @@ char* dollar_quoted(const char* text) {
     return psprintf("%s%s%s", tag, text, tag);
 }
 
-bool needs_range_table(Node* node, void* context) {
-    return node != nullptr && (IsA(node, Var) || IsA(node, SubLink) ||
-                               expression_tree_walker(node, needs_range_table, context));
-}
-
 const char* argument_text(Node* argument) {
-    return needs_range_table(argument, nullptr) ? "..."
-                                                : deparse_expression(argument, NIL, false, false);
+    return needs_range_table(argument) ? "..." : deparse_expression(argument, NIL, false, false);
 }
 
 }  // namespace

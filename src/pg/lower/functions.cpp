@@ -2,17 +2,16 @@
 // hook.cpp did not replace: its text is no literal, or it is in a rule or a BEGIN ATOMIC body.
 #include "pg/lower/describe.h"
 #include "pg/lower/lower.h"
+#include "pg/values.h"
 
 extern "C" {
 #include "catalog/pg_type.h"
 #include "executor/executor.h"
 #include "executor/tstoreReceiver.h"
 #include "funcapi.h"
-#include "nodes/makefuncs.h"
 #include "rewrite/rewriteHandler.h"
 #include "tcop/tcopprot.h"
 #include "utils/builtins.h"
-#include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 }
 
@@ -23,12 +22,7 @@ Const* argument_as_constant(FunctionCallInfo fcinfo, int index) {
     const Oid type = get_fn_expr_argtype(fcinfo->flinfo, index);
     if (!OidIsValid(type))
         elog(ERROR, "could not determine the type of argument %d", index + 1);
-    int16 length = 0;
-    bool by_value = false;
-    get_typlenbyval(type, &length, &by_value);
-    return makeConst(type, -1, get_typcollation(type), length,
-                     PG_ARGISNULL(index) ? 0 : PG_GETARG_DATUM(index), PG_ARGISNULL(index),
-                     by_value);
+    return make_constant(type, PG_GETARG_DATUM(index), PG_ARGISNULL(index));
 }
 
 QueryCall call_of(FunctionCallInfo fcinfo) {
@@ -64,7 +58,7 @@ void run_into(Tuplestorestate* rows, MemoryContext context, Query* query, const 
 }  // namespace
 }  // namespace rowmatch
 
-// Being in this library is its whole purpose.
+// It is a function of this library so that reading a literal of the type loads the library.
 ROWMATCH_FUNCTION(rowmatch_query_text_in) {
     PG_RETURN_TEXT_P(cstring_to_text(PG_GETARG_CSTRING(0)));
 }

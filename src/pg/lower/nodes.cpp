@@ -35,6 +35,14 @@ Node* make_array(List* elements, Oid element_type) {
     return as_node(array);
 }
 
+Node* make_null_test(Node* value, NullTestType test) {
+    NullTest* node = makeNode(NullTest);
+    node->arg = as_expr(value);
+    node->nulltesttype = test;
+    node->location = -1;
+    return as_node(node);
+}
+
 Node* make_marker(Marker marker, Oid type, List* arguments, int location) {
     FuncExpr* call = makeFuncExpr(marker_oid(marker), type, arguments, InvalidOid, InvalidOid,
                                   COERCE_EXPLICIT_CALL);
@@ -78,11 +86,7 @@ List* select_all(const Query* subquery, int index) {
 }
 
 Node* make_matched_filter(TargetEntry* matched) {
-    NullTest* test = makeNode(NullTest);
-    test->arg = as_expr(makeVarFromTargetEntry(1, matched));
-    test->nulltesttype = IS_NOT_NULL;
-    test->location = -1;
-    return as_node(test);
+    return make_null_test(as_node(makeVarFromTargetEntry(1, matched)), IS_NOT_NULL);
 }
 
 Node* resolve_unknown(ParseState* pstate, Node* value) {

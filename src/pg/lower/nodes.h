@@ -10,6 +10,7 @@ Node* make_text(const char* value);
 Node* make_bigint(int64 value);
 // NULL if there are no elements.
 Node* make_array(List* elements, Oid element_type);
+Node* make_null_test(Node* value, NullTestType test = IS_NULL);
 Node* make_marker(Marker marker, Oid type, List* arguments, int location);
 
 // A SELECT of `targets` from what `pstate` has in its FROM. The caller assigns collations.

@@ -1,6 +1,7 @@
 #include "pg/lower/pattern_calls.h"
 
 #include "pg/lower/expression.h"
+#include "pg/lower/nodes.h"
 
 extern "C" {
 #include "nodes/makefuncs.h"
@@ -87,14 +88,6 @@ void disguise(FuncCall* call) {
     overwrite(call, reference);
 }
 
-Node* make_is_null(Node* value) {
-    NullTest* test = makeNode(NullTest);
-    test->arg = as_expr(value);
-    test->nulltesttype = IS_NULL;
-    test->location = -1;
-    return as_node(test);
-}
-
 // LAG(x, n, d) is CASE WHEN LAG(x IS NULL, n) IS NULL THEN d ELSE LAG(x, n) END.
 void expand_default(FuncCall* call) {
     FuncCall* value = makeNode(FuncCall);
@@ -104,12 +97,12 @@ void expand_default(FuncCall* call) {
     FuncCall* inner = disguised_call(static_cast<Node*>(linitial(probe->args)));
     const bool compound = inner != nullptr && inner->args != NIL;
     void*& operand = linitial(compound ? inner->args : probe->args);
-    operand = make_is_null(static_cast<Node*>(operand));
+    operand = make_null_test(static_cast<Node*>(operand));
     disguise(value);
     disguise(probe);
 
     CaseWhen* no_row = makeNode(CaseWhen);
-    no_row->expr = as_expr(make_is_null(as_node(probe)));
+    no_row->expr = as_expr(make_null_test(as_node(probe)));
     no_row->result = static_cast<Expr*>(lthird(call->args));
     no_row->location = -1;
     CaseExpr* choice = makeNode(CaseExpr);

@@ -130,7 +130,7 @@ Node* find_measure(const ExpressionScope& scope, List* items, const char* name, 
     Node* found = nullptr;
     for (int i = 0; i < scope.clause->measures; i++) {
         const ResTarget* item = list_nth_node(ResTarget, items, i);
-        if (strcmp(item->name != nullptr ? item->name : FigureColname(item->val), name) != 0)
+        if (strcmp(name_of_item(item), name) != 0)
             continue;
         if (found != nullptr)
             ereport(ERROR, errcode(ERRCODE_AMBIGUOUS_COLUMN),

@@ -1,5 +1,7 @@
 #include "pg/lower/within.h"
 
+#include "pg/values.h"
+
 extern "C" {
 #include "access/htup_details.h"
 #include "access/nbtree.h"
@@ -11,7 +13,6 @@ extern "C" {
 #include "utils/catcache.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
-#include "utils/timestamp.h"
 }
 
 namespace rowmatch {
@@ -60,17 +61,7 @@ bool is_negative_constant(Node* bound) {
     if (!IsA(literal, Const))
         return false;
     const Const* constant = castNode(Const, literal);
-    if (constant->consttype == INTERVALOID) {
-        Interval zero{};
-        return DatumGetBool(
-            DirectFunctionCall2(interval_lt, constant->constvalue, IntervalPGetDatum(&zero)));
-    }
-    if (TypeCategory(constant->consttype) != TYPCATEGORY_NUMERIC)
-        return false;
-    Oid output = InvalidOid;
-    bool varlena = false;
-    getTypeOutputInfo(constant->consttype, &output, &varlena);
-    return OidOutputFunctionCall(output, constant->constvalue)[0] == '-';
+    return is_negative(constant->constvalue, constant->consttype);
 }
 
 }  // namespace

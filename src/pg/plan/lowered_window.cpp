@@ -117,4 +117,16 @@ bool recognize_lowered_window(PlannerInfo* root, LoweredWindow* result) {
     return true;
 }
 
+int key_place(const PathTarget* target, const SortGroupClause* key) {
+    for (int i = 0; i < list_length(target->exprs); i++) {
+        if (get_pathtarget_sortgroupref(target, i) == key->tleSortGroupRef)
+            return i;
+    }
+    elog(ERROR, "row pattern key not found in the scan's input");
+}
+
+Expr* key_expression(const PathTarget* target, const SortGroupClause* key) {
+    return static_cast<Expr*>(list_nth(target->exprs, key_place(target, key)));
+}
+
 }  // namespace rowmatch

@@ -15,6 +15,7 @@
 #include "core/match/requirements.h"
 #include "core/syntax/spec_text.h"
 #include "pg/boundary.h"
+#include "pg/lower/nodes.h"
 #include "pg/markers.h"
 #include "pg/plan/remote.h"
 #include "pg/plan/restricted_scan.h"
@@ -122,23 +123,13 @@ bool cannot_fail(Node* node, const RelOptInfo* table) {
 
 // The conjuncts of a variable's DEFINE that can be tested on the table.
 List* row_conditions(const FuncExpr* matched, const char* variable, const RelOptInfo* table) {
-    auto* definitions = static_cast<Node*>(lsecond(matched->args));
-    if (!IsA(definitions, ArrayExpr))
-        return NIL;
+    Node* definition = condition_in(static_cast<Node*>(lsecond(matched->args)), variable);
     List* conditions = NIL;
-    for (Node* item : PointerList<Node>(castNode(ArrayExpr, definitions)->elements)) {
-        if (marker_of(item) != Marker::define)
-            return NIL;
-        const PointerList<Node> arguments(castNode(FuncExpr, item)->args);
-        if (std::string_view(marker_text(arguments[0])) != variable)
-            continue;
-        for (Node* part :
-             PointerList<Node>(make_ands_implicit(reinterpret_cast<Expr*>(arguments[1])))) {
-            RowCondition condition{variable};
-            part = without_navigations(part, &condition);
-            if (!condition.reads_more && contain_var_clause(part) && cannot_fail(part, table))
-                conditions = lappend(conditions, part);
-        }
+    for (Node* part : PointerList<Node>(make_ands_implicit(as_expr(definition)))) {
+        RowCondition condition{variable};
+        part = without_navigations(part, &condition);
+        if (!condition.reads_more && contain_var_clause(part) && cannot_fail(part, table))
+            conditions = lappend(conditions, part);
     }
     return conditions;
 }
@@ -238,11 +229,7 @@ class Prefilter {
     }
 
     Path* rows_of_null() const {
-        NullTest* test = makeNode(NullTest);
-        test->arg = expression_;
-        test->nulltesttype = IS_NULL;
-        test->location = -1;
-        return scan(input_->reltarget, lappend(NIL, test));
+        return scan(input_->reltarget, lappend(NIL, make_null_test(as_node(expression_))));
     }
 
     PlannerInfo* root_;

@@ -137,12 +137,4 @@ RelOptInfo* restrict_scan(PlannerInfo* root, const RelOptInfo* table, PathTarget
     return copy;
 }
 
-Expr* key_expression(const PathTarget* target, const SortGroupClause* key) {
-    for (int i = 0; i < list_length(target->exprs); i++) {
-        if (get_pathtarget_sortgroupref(target, i) == key->tleSortGroupRef)
-            return static_cast<Expr*>(list_nth(target->exprs, i));
-    }
-    elog(ERROR, "row pattern key not found in the scan's input");
-}
-
 }  // namespace rowmatch

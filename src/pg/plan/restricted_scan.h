@@ -14,7 +14,4 @@ namespace rowmatch {
 RelOptInfo* restrict_scan(PlannerInfo* root, const RelOptInfo* table, PathTarget* target,
                           List* conditions);
 
-// The item of `target` that a key of the window stands for.
-Expr* key_expression(const PathTarget* target, const SortGroupClause* key);
-
 }  // namespace rowmatch

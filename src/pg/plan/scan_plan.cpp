@@ -1,5 +1,6 @@
 #include "pg/plan/scan_plan.h"
 
+#include "pg/plan/lowered_window.h"
 #include "pg/plan/parameterized.h"
 #include "pg/plan/prefilter.h"
 #include "pg/plan/remote.h"
@@ -21,14 +22,8 @@ enum ExpressionField : uint8_t { matched_arguments, measures };
 List* resolve_keys(List* clauses, const PathTarget* input) {
     List* keys = NIL;
     for (const SortGroupClause* clause : PointerList<SortGroupClause>(clauses)) {
-        int column = 0;
-        while (column < list_length(input->exprs) &&
-               get_pathtarget_sortgroupref(input, column) != clause->tleSortGroupRef)
-            column++;
-        if (column == list_length(input->exprs))
-            elog(ERROR, "row pattern key not found in the scan's input");
         SortGroupClause* key = copyObject(clause);
-        key->tleSortGroupRef = column + 1;
+        key->tleSortGroupRef = key_place(input, clause) + 1;
         keys = lappend(keys, key);
     }
     return keys;

@@ -1,6 +1,7 @@
 #include "pg/scan/column_filter.h"
 
 #include "pg/pointer_list.h"
+#include "pg/values.h"
 
 extern "C" {
 #include "access/transam.h"
@@ -9,7 +10,6 @@ extern "C" {
 #include "nodes/makefuncs.h"
 #include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
-#include "utils/array.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 }
@@ -107,10 +107,8 @@ ColumnFilter* ColumnFilter::create_call(Oid function, Oid collation, List* argum
 
 ColumnFilter* ColumnFilter::create_list_test(const ScalarArrayOpExpr* test) {
     const auto* list = static_cast<const Const*>(lsecond(test->args));
-    if (!test->useOr || !IsA(list, Const) || list->constisnull)
-        return nullptr;
-    ArrayType* array = DatumGetArrayTypeP(list->constvalue);
-    if (ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array)) > max_operands)
+    List* elements = test->useOr && IsA(list, Const) ? array_elements(list, max_operands) : NIL;
+    if (elements == NIL)
         return nullptr;
     ColumnFilter* filter = create_call(test->opfuncid, test->inputcollid, test->args, 0);
     if (filter == nullptr)
@@ -118,15 +116,8 @@ ColumnFilter* ColumnFilter::create_list_test(const ScalarArrayOpExpr* test) {
     fmgr_info_set_expr(reinterpret_cast<Node*>(const_cast<ScalarArrayOpExpr*>(test)),
                        &filter->function_);
 
-    int16 length = 0;
-    bool by_value = false;
-    get_typlenbyval(ARR_ELEMTYPE(array), &length, &by_value);
-    ArrayIterator iterator = array_create_iterator(array, 0, nullptr);
-    for (NullableDatum item{}; array_iterate(iterator, &item.value, &item.isnull);) {
-        Const* operand = makeConst(ARR_ELEMTYPE(array), -1, InvalidOid, length, item.value,
-                                   item.isnull, by_value);
-        filter->operands_ = lappend(filter->operands_, ExecInitExpr(&operand->xpr, nullptr));
-    }
+    for (Expr* element : PointerList<Expr>(elements))
+        filter->operands_ = lappend(filter->operands_, ExecInitExpr(element, nullptr));
     return filter;
 }
 

@@ -15,7 +15,7 @@ constexpr int skip_to_first_row = MAKE_SQLSTATE('2', '2', '0', '2', 'L');
 constexpr int skip_to_no_row = MAKE_SQLSTATE('2', '2', '0', '2', 'K');
 
 // A running statement that has had a NOTICE. It goes with the statement's memory.
-struct Statement {
+struct Notified {
     dlist_node link;
     MemoryContextCallback callback;
     const EState* estate;
@@ -24,17 +24,17 @@ struct Statement {
 
 dlist_head statements = DLIST_STATIC_INIT(statements);
 
-Statement* find_statement(EState* estate) {
+Notified* find_statement(EState* estate) {
     for (dlist_node* link = statements.head.next; link != &statements.head; link = link->next) {
-        auto* statement = reinterpret_cast<Statement*>(link);
+        auto* statement = reinterpret_cast<Notified*>(link);
         if (statement->estate == estate)
             return statement;
     }
     auto* statement =
-        static_cast<Statement*>(MemoryContextAllocZero(estate->es_query_cxt, sizeof(Statement)));
+        static_cast<Notified*>(MemoryContextAllocZero(estate->es_query_cxt, sizeof(Notified)));
     statement->estate = estate;
     statement->callback.func = [](void* self) {
-        dlist_delete(&static_cast<Statement*>(self)->link);
+        dlist_delete(&static_cast<Notified*>(self)->link);
     };
     statement->callback.arg = statement;
     dlist_push_head(&statements, &statement->link);
@@ -44,14 +44,10 @@ Statement* find_statement(EState* estate) {
 
 // Returns the primary message, and the variable's name through `variable`.
 char* describe(const char* spec, Degradation kind, char** variable) {
-    char* clause = nullptr;
-    call_engine([&] {
+    const char* clause = call_engine([&] {
         const PatternSpec parsed = parse_spec(spec);
-        const std::string skip = describe_skip(parsed);
-        call_server([&] {
-            clause = pstrdup(skip.c_str());
-            *variable = pstrdup(parsed.skip_target.c_str());
-        });
+        *variable = server_string(parsed.skip_target);
+        return server_string(describe_skip(parsed));
     });
     return psprintf(kind == Degradation::unbound
                         ? "AFTER MATCH SKIP %s has no row to resume at"

@@ -34,14 +34,12 @@ struct Pipeline {
 
 SpecText describe_spec(const char* text) {
     return call_engine([&] {
-        auto copy = [](const std::string& s) {
-            return call_server([&] { return pstrdup(s.c_str()); });
-        };
         const PatternSpec spec = parse_spec(text);
-        SpecText result{copy(describe_pattern(spec)), copy(describe_rows_per_match(spec)),
-                        copy(describe_skip(spec)), NIL, spec.frame.has_value()};
+        SpecText result{server_string(describe_pattern(spec)),
+                        server_string(describe_rows_per_match(spec)),
+                        server_string(describe_skip(spec)), NIL, spec.frame.has_value()};
         for (const std::string& variable : spec.variables) {
-            char* name = copy(variable);
+            char* name = server_string(variable);
             result.variables = call_server([&] { return lappend(result.variables, name); });
         }
         return result;

@@ -22,8 +22,7 @@ namespace rowmatch {
 struct AttemptDeadline {
     enum class Kind : uint8_t {
         settled,    // none
-        bounded,    // none, unless the first of them has a first ORDER BY key no further on than
-                    // `key`
+        bounded,    // none, unless the first of them has a first ORDER BY key no later than `key`
         unbounded,  // any
     };
 

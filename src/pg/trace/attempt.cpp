@@ -5,6 +5,7 @@
 
 #include "pg/scan/observer.h"
 #include "pg/trace/recorder.h"
+#include "pg/values.h"
 
 extern "C" {
 #include "executor/executor.h"

@@ -11,6 +11,7 @@
 
 #include "pg/boundary.h"
 #include "pg/lower/marker_calls.h"
+#include "pg/values.h"
 
 extern "C" {
 #include "catalog/pg_type.h"
@@ -88,20 +89,11 @@ const char* describe_failure(const Recorder::Site& site, const NullableDatum* va
 
 }  // namespace
 
-char* value_text(NullableDatum value, Oid type) {
-    if (value.isnull)
-        return nullptr;
-    Oid output = InvalidOid;
-    bool is_varlena = false;
-    getTypeOutputInfo(type, &output, &is_varlena);
-    return OidOutputFunctionCall(output, value.value);
-}
-
 char* Recorder::excerpt(std::string (Excerpts::*find)(int) const, Node* node) const {
     const int location = exprLocation(node);
     return call_engine([&] {
         const std::string text = location >= 0 ? (excerpts_.*find)(location) : "";
-        return call_server([&] { return pstrdup(text.empty() ? "a condition" : text.c_str()); });
+        return server_string(text.empty() ? "a condition" : text);
     });
 }
 

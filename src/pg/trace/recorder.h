@@ -57,7 +57,4 @@ class Recorder {
     int shared_ = 0;  // `path` and `furthest` begin with so many of the same
 };
 
-// Null for NULL.
-char* value_text(NullableDatum value, Oid type);
-
 }  // namespace rowmatch

@@ -3,6 +3,7 @@
 #include "pg/boundary.h"
 #include "pg/lower/lower.h"
 #include "pg/trace/verdict.h"
+#include "pg/values.h"
 
 extern "C" {
 #include "funcapi.h"

@@ -54,13 +54,10 @@ List* split_key(const char* text, List* keys) {
 }
 
 Node* make_key_test(const SortGroupClause* clause, Node* key, const char* text) {
-    NullTest* is_null = makeNode(NullTest);
-    is_null->arg = as_expr(key);
-    is_null->nulltesttype = IS_NULL;
-    is_null->location = -1;
+    Node* is_null = make_null_test(key);
     const bool may_be_null = strcmp(text, "null") == 0;
     if (may_be_null && TypeCategory(exprType(key)) != TYPCATEGORY_STRING)
-        return as_node(is_null);
+        return is_null;
 
     Expr* equals = make_opclause(clause->eqop, BOOLOID, false, as_expr(copyObject(key)),
                                  as_expr(read_key(text, key)), InvalidOid, exprCollation(key));
@@ -159,17 +156,8 @@ Node* TracedClause::order_key() const {
 }
 
 Node* TracedClause::condition_of(int variable) const {
-    void* conditions = lsecond(matched_->args);
-    if (!IsA(conditions, ArrayExpr))
-        return nullptr;
-    for (Node* item : PointerList<Node>(castNode(ArrayExpr, conditions)->elements)) {
-        if (marker_of(item) != Marker::define)
-            raise_misplaced_marker();
-        const PointerList<Node> arguments(castNode(FuncExpr, item)->args);
-        if (spec_->variables[variable] == marker_text(arguments[0]))
-            return arguments[1];
-    }
-    return nullptr;
+    return condition_in(static_cast<Node*>(lsecond(matched_->args)),
+                        spec_->variables[variable].c_str());
 }
 
 void TracedClause::choose_partition(const char* key) {

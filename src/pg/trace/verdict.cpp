@@ -104,38 +104,30 @@ std::string describe_failure(const TracedClause& clause, const Approach& approac
     return "no match: " + text + place("at", attempt.next_key);
 }
 
-// Server code.
-template <class Describe>
-const char* to_server(Describe describe) {
-    return call_engine([&] {
-        const std::string text = describe();
-        return call_server([&] { return pstrdup(text.c_str()); });
-    });
-}
-
 }  // namespace
 
 const char* describe_skipped_row(const TracedClause& clause, const Approach& approach) {
-    return to_server([&] {
+    return call_engine([&] {
         const std::string match = clause.spec().frame
                                       ? "an earlier row's match"
                                       : "match " + std::to_string(approach.resume.matches);
         const std::string span = span_of(approach.before);
-        return "no attempt starts here: " + match + (span.empty() ? "" : ',' + span + ',') +
-               " took this row, and AFTER MATCH SKIP passed over it";
+        return server_string("no attempt starts here: " + match +
+                             (span.empty() ? "" : ',' + span + ',') +
+                             " took this row, and AFTER MATCH SKIP passed over it");
     });
 }
 
 const char* describe_attempt(const TracedClause& clause, const Approach& approach,
                              const Attempt& attempt, const Recorder& recorder) {
-    return to_server([&] {
+    return call_engine([&] {
         std::string text = attempt.match.found
                                ? describe_match(clause.spec(), approach, attempt.match, recorder)
                                : describe_failure(clause, approach, attempt, recorder);
         if (recorder.count > max_traced_tests)
             text += "; only the first " + std::to_string(max_traced_tests) + " of " +
                     std::to_string(recorder.count) + " tests are shown";
-        return text;
+        return server_string(text);
     });
 }
 
