@@ -101,6 +101,10 @@ SELECT * FROM in_shares('ORDER BY id DESC MEASURES FIRST(id) AS began ' || :'ris
 SELECT * FROM in_shares('ORDER BY id MEASURES FIRST(id) AS began PATTERN (^ low | high $) DEFINE low AS v = 0, high AS v = 4');
 -- A match that is longer than a share.
 SELECT * FROM in_shares('ORDER BY id MEASURES count(*) AS n PATTERN (a+) DEFINE a AS id NOT IN (100, 39000)');
+-- The longest match and NOT go on where the pattern would rather end. These give each run of 999
+-- rows, and each 10 rows.
+SELECT * FROM in_shares('ORDER BY id MEASURES count(*) AS n PATTERN (a+?) DEFINE a AS id % 1000 > 0 OPTIONS (use_longest_match = TRUE)');
+SELECT * FROM in_shares('ORDER BY id MEASURES FIRST(id) AS began PATTERN (a+? NOT a) WITHIN 9 DEFINE a AS id >= 0');
 -- A pattern with no variable has an empty match at every row.
 SELECT * FROM in_shares('ORDER BY id MEASURES count(*) AS n ALL ROWS PER MATCH PATTERN (())');
 -- These are read in parallel, but matched by one process.

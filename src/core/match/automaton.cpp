@@ -14,11 +14,9 @@ constexpr size_t max_positions = 64;
 constexpr size_t max_transitions = 256;
 constexpr int max_visits = 1024;
 
-// A choice that has been listed already, or comes after accept, is never taken.
+// A choice that has been listed already is never taken.
 Choices join(Choices first, const Choices& second) {
     for (const int choice : second) {
-        if (!first.empty() && first.back() == Automaton::accept)
-            break;
         if (std::ranges::find(first, choice) == first.end())
             first.push_back(choice);
     }
@@ -29,7 +27,7 @@ Choices join(Choices first, const Choices& second) {
 // returns those that begin it.
 class Builder {
   public:
-    std::optional<Automaton> build(const Pattern& pattern);
+    std::optional<Automaton> build(const PatternSpec& spec);
 
   private:
     Choices add(const Pattern& pattern, Choices next);
@@ -126,8 +124,19 @@ Choices Builder::add_permute(const Pattern& permute, const Choices& next) {
     return entry;
 }
 
-std::optional<Automaton> Builder::build(const Pattern& pattern) {
-    automaton_.start = add(pattern, {Automaton::accept});
+void drop_after_accept(Choices& choices) {
+    if (const auto found = std::ranges::find(choices, Automaton::accept); found != choices.end())
+        choices.erase(found + 1, choices.end());
+}
+
+std::optional<Automaton> Builder::build(const PatternSpec& spec) {
+    automaton_.start = add(spec.pattern, {Automaton::accept});
+    // The search stops at the first match, unless NOT can refuse it or a longer one is wanted.
+    if (!spec.absent && spec.longest.value == 0) {
+        drop_after_accept(automaton_.start);
+        for (Automaton::Position& position : automaton_.positions)
+            drop_after_accept(position.next);
+    }
     size_t transitions = 0;
     for (const Automaton::Position& position : automaton_.positions)
         transitions += position.next.size();
@@ -138,8 +147,8 @@ std::optional<Automaton> Builder::build(const Pattern& pattern) {
 
 }  // namespace
 
-std::optional<Automaton> make_automaton(const Pattern& pattern) {
-    return Builder().build(pattern);
+std::optional<Automaton> make_automaton(const PatternSpec& spec) {
+    return Builder().build(spec);
 }
 
 }  // namespace rowmatch

@@ -1,4 +1,4 @@
-// A small pattern as a position automaton, for OnePassMatcher.
+// A small pattern as a position automaton, for OnePassMatcher and Cuts.
 //
 // A position is one occurrence of a variable, after bounded repeats and PERMUTE have been written
 // out. It takes one row, and lists the positions that may take the next, in order of preference:
@@ -21,7 +21,7 @@ namespace rowmatch {
 struct Automaton {
     using Choices = std::vector<int>;
 
-    // Ends the match, and takes no row.
+    // Ends the match. Its position takes no row, and its label means nothing.
     static constexpr int accept = 0;
 
     struct Position {
@@ -36,6 +36,6 @@ struct Automaton {
 };
 
 // The pattern's bounds must be bound. Nothing if it has no automaton, or that would be large.
-std::optional<Automaton> make_automaton(const Pattern& pattern);
+std::optional<Automaton> make_automaton(const PatternSpec& spec);
 
 }  // namespace rowmatch

@@ -28,7 +28,7 @@ bool attempts_are_independent(const PatternSpec& spec) {
 std::vector<Cuts::Adjacency> Cuts::find_adjacencies(const Clause& clause) {
     if (attempts_are_independent(clause.spec))
         return {};
-    const std::optional<Automaton> automaton = make_automaton(clause.spec.pattern);
+    const std::optional<Automaton> automaton = make_automaton(clause.spec);
     if (!automaton) {
         std::vector<int> all(clause.definitions.size());
         std::iota(all.begin(), all.end(), 0);

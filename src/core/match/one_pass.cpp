@@ -43,7 +43,7 @@ bool OnePassMatcher::suits(const Clause& clause) {
         return false;
     if (!reads_match(clause))
         return true;
-    const std::optional<Automaton> automaton = make_automaton(spec.pattern);
+    const std::optional<Automaton> automaton = make_automaton(spec);
     return automaton && AnchoredSearch::suits(clause, *automaton);
 }
 

@@ -25,7 +25,7 @@ Scan::Scan(const Clause& clause, const RowFormat& format, RowSource& source,
       conditions_(context_, *options.kernels, environment.variable_stats),
       matcher_(context_, conditions_, options.memo, resumable_) {
     if (options.one_pass && !resumable_ && OnePassMatcher::suits(clause)) {
-        if (std::optional<Automaton> automaton = make_automaton(clause.spec.pattern))
+        if (std::optional<Automaton> automaton = make_automaton(clause.spec))
             one_pass_.emplace(std::move(*automaton), context_, conditions_);
     }
     if (options.shares)

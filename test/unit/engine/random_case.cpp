@@ -7,7 +7,7 @@ namespace rowmatch::test {
 
 uint32_t scaled(uint32_t cases) {
     const char* scale = std::getenv("PROPERTY_SCALE");
-    return cases * (scale != nullptr ? std::atoi(scale) : 1);
+    return static_cast<uint32_t>(cases * (scale != nullptr ? std::atof(scale) : 1));
 }
 
 std::string CaseGenerator::make_quantifier() {
@@ -102,7 +102,8 @@ void CaseGenerator::choose_form(Case& input, int max_rows) {
 }
 
 Case CaseGenerator::make_case(int max_rows, bool reads_match) {
-    const std::string last = one_in(2) ? " C" : " A?";
+    static const char* const endings[] = {" C", " C", " C", " A?", " A?", " A?", " B+?", " (| C)"};
+    const std::string last = endings[below(std::size(endings))];
     Case result =
         Case::from_text("PATTERN (" + make_list(1 + below(3), " ", below(4)) + last + ")");
     PatternSpec& spec = result.spec;
