@@ -41,4 +41,4 @@ rowmatch.control: extension.control
 
 include make/commands.mk make/suites.mk make/fuzz.mk make/bench.mk make/citus.mk make/timescaledb.mk \
 	make/examples.mk
-include make/operations.mk make/packages.mk
+include make/operations.mk make/packages.mk make/sanitized_unit.mk

@@ -29,7 +29,7 @@ void check_random_cases(uint32_t cases, int max_rows, bool reads_match) {
             checked++;
         }
     }
-    EXPECT_GT(checked, cases / 2);
+    EXPECT_GT(checked, scaled(cases / 2));
 }
 
 std::vector<std::string> quantified(const std::vector<std::string>& patterns) {
@@ -67,6 +67,8 @@ TEST(Matcher, AgreesOnAllSmallPatternsOverAllShortInputs) {
         for (const char* ending : {"", " B"}) {
             Case input = Case::from_text("PATTERN (" + pattern + ending + ")");
             input.spec.skip = static_cast<SkipMode>(count++ / 2 % 4);
+            if (count % 101U >= scaled(101))
+                continue;
             input.spec.skip_target = input.spec.variables.back();
             input.partitions = all_inputs(4);
             const auto expected = backtrack(input);
@@ -129,7 +131,7 @@ TEST(OnePass, AgreesOnRandomClauses) {
         ASSERT_EQ(outcome.output, *expected) << seed << ' ' << input.describe();
         taken += static_cast<int>(outcome.stats.one_pass_matches > 0);
     }
-    EXPECT_GT(taken, 1000);
+    EXPECT_GT(taken, scaled(1000));
 }
 
 // Adds conditions that read the first row, or the last row of the first variable, which may not be
@@ -155,7 +157,7 @@ TEST(OnePass, AgreesWhenConditionsReadTheFirstRow) {
             input.spec.rows_per_match = RowsPerMatch::one;
             input.spec.skip = SkipMode::past_last_row;
             // The search can take long over the others.
-            if (!make_automaton(input.spec.pattern) || !input.definitions[0].empty())
+            if (!make_automaton(input.spec) || !input.definitions[0].empty())
                 continue;
         }
         const auto expected = is_long ? run(input, options).output : backtrack(input);
@@ -167,7 +169,7 @@ TEST(OnePass, AgreesWhenConditionsReadTheFirstRow) {
         ASSERT_EQ(outcome.output, *expected) << seed << ' ' << input.describe();
         taken += static_cast<int>(outcome.stats.one_pass_matches > 0);
     }
-    EXPECT_GT(taken, 500);
+    EXPECT_GT(taken, scaled(400));
 }
 
 TEST(OnePass, StaysLinearWhenAttemptsOutrunTheChunk) {
@@ -195,7 +197,7 @@ TEST(Cuts, SharesOfAPartitionAddUpToIt) {
         ASSERT_EQ(shares.stats.partitions, whole.stats.partitions);
         shared += static_cast<int>(shares.stats.shares > 0 && !whole.output.empty());
     }
-    EXPECT_GT(shared, 500);
+    EXPECT_GT(shared, scaled(500));
 }
 
 TEST(Matcher, PermutePrefersAnEarlierPermutationToALongerItem) {

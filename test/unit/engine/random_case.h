@@ -7,7 +7,7 @@
 
 namespace rowmatch::test {
 
-// PROPERTY_SCALE=100 makes a soak test of a property test.
+// PROPERTY_SCALE=100 makes a soak test of a property test, and 0.1 a quick one.
 uint32_t scaled(uint32_t cases);
 
 class CaseGenerator {

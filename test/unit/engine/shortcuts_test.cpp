@@ -54,7 +54,7 @@ TEST(Shortcuts, AgreeWithTheBacktracker) {
             tally.add(outcome.shortcuts);
         }
     }
-    tally.expect_each_taken(20);
+    tally.expect_each_taken(scaled(20));
 }
 
 // The last step reads the step before it, and now and then something earlier too.
@@ -90,7 +90,7 @@ TEST(Shortcuts, DeadEndsAgreeWithTheBacktracker) {
             struck += static_cast<int>(outcome.shortcuts.rows_struck > 0);
         }
     }
-    EXPECT_GT(struck, 50);
+    EXPECT_GT(struck, scaled(50));
 }
 
 // When X gives rows back, the A that followed it is no longer the last A.
@@ -142,7 +142,7 @@ TEST(Shortcuts, AgreeWithSteppingOverManyRows) {
         } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): the case is not linear
         }
     }
-    tally.expect_each_taken(1);
+    tally.expect_each_taken(scaled(1));
 }
 
 // Whatever a shortcut read to decide lies within the reach.
@@ -171,7 +171,7 @@ TEST(Shortcuts, StayWithinTheReach) {
         changed.resize(decided.size());
         ASSERT_EQ(changed, decided) << seed << ' ' << input.describe();
     }
-    tally.expect_each_taken(5);
+    tally.expect_each_taken(scaled(5));
 }
 
 // What a final view relies on: rows that come after an attempt's deadline do not change it.
@@ -207,7 +207,7 @@ TEST(Deadlines, LaterRowsChangeNothing) {
         after.resize(closed.size());
         ASSERT_EQ(after, closed) << seed << ' ' << input.describe();
     }
-    EXPECT_GT(closed_by_define, 200);
+    EXPECT_GT(closed_by_define, scaled(200));
 }
 
 struct Timed {
