@@ -5,6 +5,7 @@ extern "C" {
 #include "access/relscan.h"
 #include "catalog/pg_trigger.h"
 #include "commands/trigger.h"
+#include "storage/bufmgr.h"
 }
 
 namespace rowmatch::views {
@@ -229,6 +230,13 @@ bool has_rows(Oid table) {
     Table opened(table, AccessShareLock);
     const bool found = opened.has_rows();
     opened.close();
+    return found;
+}
+
+bool has_pages(Oid table) {
+    Relation relation = table_open(table, AccessShareLock);
+    const bool found = RelationGetNumberOfBlocks(relation) > 0;
+    table_close(relation, NoLock);
     return found;
 }
 

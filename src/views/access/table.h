@@ -118,6 +118,7 @@ class BulkInserter final : public RowReceiver {
 };
 
 bool has_rows(Oid table);
+bool has_pages(Oid table);
 
 // Finds rows through a B-tree.
 class IndexCursor {

@@ -13,7 +13,9 @@ namespace {
 
 // Conditions that are false for none of the table's rows.
 List* constraints_of(Relation table) {
-    List* all = table->rd_rel->relispartition ? RelationGetPartitionQual(table) : NIL;
+    if (table->rd_rel->relispartition)
+        return RelationGetPartitionQual(table);
+    List* all = NIL;
     const TupleConstr* constraints = RelationGetDescr(table)->constr;
     for (int i = 0; constraints != nullptr && i < constraints->num_check; i++) {
         const ConstrCheck& check = constraints->check[i];

@@ -25,7 +25,6 @@ extern "C" {
 #include "catalog/pg_db_role_setting.h"
 #include "catalog/pg_inherits.h"
 #include "commands/extension.h"
-#include "storage/bufmgr.h"
 #include "utils/array.h"
 }
 
@@ -169,13 +168,6 @@ void seal(const StoredTrigger& trigger) {
             create_trigger(trigger.table, companion_name(trigger), trigger.function,
                            trigger.arguments, for_truncate);
     });
-}
-
-bool has_pages(Oid oid) {
-    Relation table = table_open(oid, AccessShareLock);
-    const bool found = RelationGetNumberOfBlocks(table) > 0;
-    table_close(table, NoLock);
-    return found;
 }
 
 // A restore brings triggers that are sealed already, and rows that the views have seen.

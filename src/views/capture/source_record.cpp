@@ -88,10 +88,12 @@ bool compare_sources(const Matview& view, const Sources& sources, int64 generati
         if (bms_is_member(i, unchanged))
             continue;
         is_old = true;
-        if (!leaf->is_empty && leaf->bounds == nullptr)
+        if (leaf->is_empty())
+            continue;
+        if (const Span* bounds = leaf->bounds(*sources.view_query))
+            invalidations.add_all_keys(*bounds);
+        else
             invalidations.add_everything();
-        else if (!leaf->is_empty)
-            invalidations.add_all_keys(*leaf->bounds);
     }
     return is_old;
 }
@@ -127,9 +129,9 @@ void record_sources(const Matview& view, const Sources& sources, int64 generatio
         set_column(
             row, version_column,
             int8_value(static_cast<int64>(stored_version(*leaf, GetCurrentTransactionId()))));
-        if (leaf->bounds != nullptr) {
-            set_column(row, low_column, leaf->bounds->range.low);
-            set_column(row, high_column, leaf->bounds->range.high);
+        if (const Span* bounds = leaf->bounds(*sources.view_query)) {
+            set_column(row, low_column, bounds->range.low);
+            set_column(row, high_column, bounds->range.high);
         }
         record.insert(row);
     }

@@ -24,12 +24,16 @@ extern "C" {
 #include "common/pg_prng.h"
 #include "optimizer/plancat.h"
 #include "rewrite/rewriteHandler.h"
-#include "storage/bufmgr.h"
+#include "storage/sinval.h"
+#include "utils/inval.h"
 #include "utils/rls.h"
 }
 
 namespace rowmatch::views {
 namespace {
+
+// Beyond this, a table's size is taken from its statistics, to save opening its file.
+constexpr int most_tables_measured = 64;
 
 // Citus keeps such a table's rows in shards, and plans queries on it in its own way.
 const char* distribution_obstacle(Oid table) {
@@ -111,7 +115,9 @@ Query* rewritten(const Query* query) {
 class Inspection {
   public:
     Inspection(const Matview& view, const ViewQuery& view_query, bool for_refresh)
-        : view_(view), view_query_(view_query), for_refresh_(for_refresh), result_{&view_query} {}
+        : view_(view), view_query_(view_query), for_refresh_(for_refresh), result_{&view_query} {
+        result_.catalog_changes = SharedInvalidMessageCounter;
+    }
 
     void add_branch(const Branch& branch, int number);
     void add_query(const ViewQuery& view_query);
@@ -134,6 +140,7 @@ class Inspection {
     bool for_refresh_;
     const Membership* membership_ = nullptr;  // of the branch in hand
     bool has_chunks_ = false;                 // likewise
+    bool has_many_tables_ = false;            // likewise
     bool row_security_ = false;
     bool unlogged_ = false;
     Digest own_;   // for the view's version
@@ -162,7 +169,9 @@ void Inspection::add_leaf(Relation table, const Branch& branch, int number) {
         add_parentage(leaf_, oid);
     if (is_chunk)
         add_compressed_part(oid, number);
-    const Span* bounds = bounds_of(table, view_query_, number);
+    // A partition that is given other bounds is given another trigger.
+    const Span* bounds =
+        table->rd_rel->relispartition ? nullptr : bounds_of(table, view_query_, number);
     if (const KeyType& type = *view_query_.position; bounds != nullptr) {
         for (const Value bound : {bounds->range.low, bounds->range.high})
             leaf_.add(bound, type.type, type.by_value, type.length);
@@ -176,11 +185,9 @@ void Inspection::add_leaf(Relation table, const Branch& branch, int number) {
         (oid != branch.table && has_new_storage(table)) || (is_chunk && !is_sealed(*trigger));
     // A standby cannot read an unlogged table.
     const bool is_readable = RelationIsPermanent(table) || !RecoveryInProgress();
-    const bool is_empty =
-        !is_provisional && !is_chunk && is_readable && RelationGetNumberOfBlocks(table) == 0;
-    result_.leaves = lappend(
-        result_.leaves,
-        make<Leaf>(Leaf{number, oid, is_provisional ? 0 : leaf_.hash() | 1, is_empty, bounds}));
+    result_.leaves =
+        lappend(result_.leaves, make<Leaf>(Leaf{number, oid, is_provisional ? 0 : leaf_.hash() | 1,
+                                                !is_provisional && !is_chunk && is_readable}));
     if (for_refresh_ && !is_lookup(number))
         add_size(table);
 }
@@ -229,10 +236,10 @@ void Inspection::add_shared_log(const Membership& membership) {
 }
 
 void Inspection::add_size(Relation table, double rows_in_each) {
-    BlockNumber pages = 0;
-    double rows = 0;
-    double all_visible = 0;
-    estimate_rel_size(table, nullptr, &pages, &rows, &all_visible);
+    BlockNumber pages = table->rd_rel->relpages;
+    double rows = table->rd_rel->reltuples;
+    if (double all_visible = 0; rows <= 0 || !has_many_tables_)
+        estimate_rel_size(table, nullptr, &pages, &rows, &all_visible);
     result_.rows += rows * rows_in_each;
     result_.pages += pages;
     if (OidIsValid(table->rd_rel->reltoastrelid))
@@ -256,6 +263,8 @@ void Inspection::add_branch(const Branch& branch, int number) {
         add_shared_log(*membership_);
     List* tables = tables_of(branch);
     list_sort(tables, list_oid_cmp);
+    result_.table_count += list_length(tables);
+    has_many_tables_ = list_length(tables) > most_tables_measured;
     for (int i = 0; i < list_length(tables); i++) {
         Relation table = table_open(list_nth_oid(tables, i), NoLock);
         add_leaf(table, branch, number);
@@ -352,8 +361,8 @@ bool Inspection::add_crash_token() {
 Sources Inspection::finish() {
     const bool is_known = add_own_tables() && (!unlogged_ || add_crash_token()) &&
                           result_.why_unreliable == nullptr && result_.why_unrepeatable == nullptr;
-    result_.leaves = lcons(make<Leaf>(Leaf{-1, view_.table, is_known ? own_.hash() | 1 : 0, false}),
-                           result_.leaves);
+    result_.leaves =
+        lcons(make<Leaf>(Leaf{-1, view_.table, is_known ? own_.hash() | 1 : 0}), result_.leaves);
     return result_;
 }
 
@@ -370,6 +379,19 @@ bool has_horizon(const Matview& view) {
            has_rows(view, SideTable{"horizon", NIL});
 }
 
+bool Leaf::is_empty() const {
+    return is_empty_without_pages && !has_pages(table);
+}
+
+const Span* Leaf::bounds(const ViewQuery& view_query) const {
+    if (branch < 0)
+        return nullptr;
+    Relation relation = table_open(table, NoLock);
+    const Span* span = bounds_of(relation, view_query, branch);
+    table_close(relation, NoLock);
+    return span;
+}
+
 bool Sources::are_reliable() const {
     for (const Leaf* leaf : each<Leaf>(leaves)) {
         if (leaf->version == 0)
@@ -378,12 +400,23 @@ bool Sources::are_reliable() const {
     return true;
 }
 
-bool Sources::equal(const Sources& other) const {
+// ATTACH PARTITION does not wait for our locks, and it commits a moment before it announces that.
+bool Sources::are_out_of_date(const Matview& view) const {
+    AcceptInvalidationMessages();
+    int tables = 0;
+    for (const Branch* source : each<Branch>(view_query->sources))
+        tables += source->with_children
+                      ? list_length(find_all_inheritors(source->table, NoLock, nullptr))
+                      : 1;
+    if (tables == table_count && SharedInvalidMessageCounter == catalog_changes)
+        return false;
+
+    const Sources other = inspect_sources(view, *view_query, false);
     bool same = list_length(leaves) == list_length(other.leaves);
     for (int i = 0; same && i < list_length(leaves); i++)
         same = static_cast<Leaf*>(list_nth(leaves, i))->version ==
                static_cast<Leaf*>(list_nth(other.leaves, i))->version;
-    return same;
+    return !same;
 }
 
 bool Sources::are_newer_than(Snapshot snapshot) const {

@@ -14,8 +14,11 @@ struct Leaf {
 
     // While this stays the same, the log names every change. 0 if the log cannot be relied on.
     uint64 version;
-    bool is_empty;
-    const Span* bounds = nullptr;  // of its rows, if it has any
+    bool is_empty_without_pages = false;
+
+    // These are asked only of a leaf that has changed, since there may be thousands.
+    bool is_empty() const;
+    const Span* bounds(const ViewQuery& view_query) const;  // of its rows, if it has any
 };
 
 struct Sources {
@@ -38,9 +41,14 @@ struct Sources {
     // key. So the query can only be run as it is.
     bool needs_whole_query = false;
 
+    int table_count = 0;         // with the partitioned ones
+    uint64 catalog_changes = 0;  // how many this process had heard of before it looked
+
     // Whether every leaf has a version.
     bool are_reliable() const;
-    bool equal(const Sources& other) const;
+
+    // Whether inspect_sources would now find other versions.
+    bool are_out_of_date(const Matview& view) const;
 
     // Whether the snapshot is older than some change that the versions cover.
     bool are_newer_than(Snapshot snapshot) const;

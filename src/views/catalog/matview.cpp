@@ -85,6 +85,8 @@ Oid table_tied_to(Oid definition) {
 }
 
 Matview* find_matview(Oid table) {
+    if (get_rel_relkind(table) == RELKIND_PARTITIONED_TABLE)
+        return nullptr;  // without going through all that depends on it
     for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(table))) {
         if (Matview* view = guarded_by(*trigger))
             return view;

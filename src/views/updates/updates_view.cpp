@@ -15,10 +15,6 @@
 #include "views/updates/repair/cost.h"
 #include "views/updates/repair/repair.h"
 
-extern "C" {
-#include "utils/inval.h"
-}
-
 namespace rowmatch::views {
 namespace {
 
@@ -143,12 +139,6 @@ bool catch_up(RefreshContext& refresh) {
     return is_record_old || !invalid.is_empty();
 }
 
-// ATTACH PARTITION does not wait for our locks.
-bool sources_changed_meanwhile(const RefreshContext& refresh) {
-    AcceptInvalidationMessages();
-    return !inspect_sources(refresh.view, refresh.view_query, false).equal(refresh.sources);
-}
-
 class UpdatesView final : public ViewKind {
     void check_options(const ViewQuery& view_query, const ViewOptions& options) const override {
         if (options.freeze_after != nullptr)
@@ -222,7 +212,7 @@ class UpdatesView final : public ViewKind {
 
     bool refresh(RefreshContext& refresh) const override {
         const bool changed = catch_up(refresh);
-        while (changed && sources_changed_meanwhile(refresh)) {
+        while (changed && refresh.sources.are_out_of_date(refresh.view)) {
             refresh.retake_snapshot();
             catch_up(refresh);
         }
