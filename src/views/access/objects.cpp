@@ -82,6 +82,11 @@ RowVersion version_of(Oid relation) {
     return read_class<RowVersion>(relation, RowVersion::of);
 }
 
+bool is_virtual_column(Oid table, AttrNumber column) {
+    const char generated = get_attgenerated(table, column);
+    return generated != '\0' && generated != ATTRIBUTE_GENERATED_STORED;
+}
+
 char* qualified_name(Oid relation) {
     return quote_qualified_identifier(get_namespace_name(get_rel_namespace(relation)),
                                       get_rel_name(relation));

@@ -51,6 +51,9 @@ struct RowVersion {
 Oid owner_of(Oid relation);
 RowVersion version_of(Oid relation);
 
+// Whether it is generated, and not stored.
+bool is_virtual_column(Oid table, AttrNumber column);
+
 // Quoted, for a statement.
 char* qualified_name(Oid relation);
 

@@ -3,6 +3,8 @@
 #include "pg/markers.h"
 
 extern "C" {
+#include "parser/parse_clause.h"
+#include "parser/parse_oper.h"
 #include "parser/parse_relation.h"
 #include "rewrite/rewriteManip.h"
 }
@@ -63,6 +65,10 @@ Const* int4_const(int32 value) {
     return makeConst(INT4OID, -1, InvalidOid, sizeof(int32), Int32GetDatum(value), false, true);
 }
 
+Const* int8_const(int64 value) {
+    return makeConst(INT8OID, -1, InvalidOid, sizeof(int64), Int64GetDatum(value), false, true);
+}
+
 WindowFunc* clause_marker(const Query* query) {
     if (!query->hasWindowFuncs)
         return nullptr;
@@ -113,6 +119,14 @@ TargetEntry* append_output(Query* query, Node* value) {
     return added;
 }
 
+SortGroupClause* default_key(Query* query, TargetEntry* output) {
+    SortGroupClause* key = makeNode(SortGroupClause);
+    key->tleSortGroupRef = assignSortGroupRef(output, query->targetList);
+    get_sort_group_operators(exprType(as_node(output->expr)), true, true, false, &key->sortop,
+                             &key->eqop, nullptr, &key->hashable);
+    return key;
+}
+
 Query* select_from(RangeTblEntry* entry) {
     Query* query = makeNode(Query);
     query->commandType = CMD_SELECT;
@@ -136,6 +150,12 @@ Query* select_from_table(Oid table, bool with_children) {
     table_close(relation, NoLock);
     take_range_table(query, state);
     return query;
+}
+
+RangeTblEntry* subquery_entry(Query* query, const char* alias) {
+    return addRangeTableEntryForSubquery(make_parsestate(nullptr), query, makeAlias(alias, NIL),
+                                         false, true)
+        ->p_rte;
 }
 
 List* set_operands(const Query* query) {

@@ -46,6 +46,7 @@ bool find_node(Node* root, Visit visit) {
 List* relations_in(const Query* query);
 
 Const* int4_const(int32 value);
+Const* int8_const(int64 value);
 
 // The _matched call, if `query` is a lowered clause (docs/lowering.md).
 WindowFunc* clause_marker(const Query* query);
@@ -74,9 +75,13 @@ List* substitute_outputs(const List* expressions, const Query* subquery);
 // Adds an output after those that are not junk.
 TargetEntry* append_output(Query* query, Node* value);
 
+// Sorts or groups by one of the query's outputs, in its type's default order.
+SortGroupClause* default_key(Query* query, TargetEntry* output);
+
 // A SELECT of nothing from that entry or, if it is null, from nothing.
 Query* select_from(RangeTblEntry* entry);
 Query* select_from_table(Oid table, bool with_children);
+RangeTblEntry* subquery_entry(Query* query, const char* alias);
 
 // The queries that a set operation combines, from left to right.
 List* set_operands(const Query* query);

@@ -80,9 +80,12 @@ TupleTableSlot* blank(TupleTableSlot* slot);
 // A copy in CurrentMemoryContext that refers to no TOAST table.
 Value copy_value(Value value, bool by_value, int length);
 
-// Whether two values have the same stored form.
-inline bool same_image(Datum a, Datum b, bool by_value, int length) {
-    return by_value ? (a ^ b) << (64 - 8 * length) == 0 : datum_image_eq(a, b, false, length);
+// Whether two values have the same stored form, or are both NULL.
+inline bool same_image(Value a, Value b, bool by_value, int length) {
+    if (a.null || b.null)
+        return a.null == b.null;
+    return by_value ? (a.datum ^ b.datum) << (64 - 8 * length) == 0
+                    : datum_image_eq(a.datum, b.datum, false, length);
 }
 
 // A type with an order.

@@ -60,9 +60,7 @@ int groups_differ(const void* left, const void* right, Size) {
     const Value* a = static_cast<const Group*>(left)->values;
     const Value* b = static_cast<const Group*>(right)->values;
     for (int i = 0; i < group_width(target); i++) {
-        if (a[i].null != b[i].null ||
-            (!a[i].null &&
-             !same_image(a[i].datum, b[i].datum, target.by_value[i], target.lengths[i])))
+        if (!same_image(a[i], b[i], target.by_value[i], target.lengths[i]))
             return 1;
     }
     return 0;

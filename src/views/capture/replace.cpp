@@ -7,14 +7,6 @@
 namespace rowmatch::views {
 namespace {
 
-bool has_same_tables(const ViewQuery& a, const ViewQuery& b) {
-    bool same = list_length(a.sources) == list_length(b.sources);
-    for (int i = 0; same && i < list_length(a.sources); i++)
-        same = a.branch(i).table == b.branch(i).table &&
-               a.branch(i).with_children == b.branch(i).with_children;
-    return same;
-}
-
 bool logs_alike(const BranchLayout& a, const BranchLayout& b) {
     bool alike = list_length(a.sources) == list_length(b.sources) && a.width() == b.width();
     for (int i = 0; alike && i < list_length(a.sources); i++)
@@ -31,7 +23,7 @@ bool is_captured_alike(const Matview& view, const ViewQuery* old_query,
                        const ViewQuery* new_query) {
     if (old_query == nullptr || new_query == nullptr)
         return old_query == new_query;
-    bool alike = has_same_tables(*old_query, *new_query);
+    bool alike = old_query->has_same_sources(*new_query);
     for (int i = 0; alike && i < list_length(new_query->sources); i++)
         alike = logs_alike(branch_layout(view, *old_query, i), branch_layout(view, *new_query, i));
     return alike;
@@ -49,7 +41,7 @@ void replace_capture(const Matview& view, const ViewQuery* old_query, const View
     }
     flush_changes();
     // Dropping a trigger locks out its table's readers too.
-    if (old_query != nullptr && (new_query == nullptr || !has_same_tables(*old_query, *new_query)))
+    if (old_query != nullptr && (new_query == nullptr || !old_query->has_same_sources(*new_query)))
         drop_capture_triggers(view.id);
     if (new_query == nullptr) {
         drop_object(RelationRelationId, find_side_relation(view, "log"));

@@ -118,13 +118,6 @@ void SharedLog::seek(IndexCursor& cursor, const TransactionRange& range) {
     cursor.seek(keys, 2);
 }
 
-// Until the transaction ends, or another would wait for the rows that this one deletes.
-bool SharedLog::try_lock_trimming() const {
-    LOCKTAG tag;
-    SET_LOCKTAG_OBJECT(tag, MyDatabaseId, RelationRelationId, relation(), 0);
-    return LockAcquire(&tag, ExclusiveLock, false, true) != LOCKACQUIRE_NOT_AVAIL;
-}
-
 void SharedLog::remove_applied(const List* views) const {
     // The snapshot can see a row of a transaction that has yet to begin only if it was restored.
     const int64 next = next_transaction();

@@ -5,6 +5,7 @@
 #include "views/access/role.h"
 #include "views/capture/change_log.h"
 #include "views/capture/place.h"
+#include "views/catalog/locks.h"
 
 namespace rowmatch::views {
 
@@ -43,7 +44,7 @@ class SharedLog {
     // `list_views` is called once the rows are chosen, so that it misses no view that needs them.
     template <class ListViews>
     void trim(ListViews list_views) const {
-        if (try_lock_trimming())
+        if (try_lock_trimming(relation()))
             with_latest_snapshot([&] { remove_applied(list_views()); });
     }
 
@@ -62,7 +63,6 @@ class SharedLog {
         cursor.close();
     }
     static void seek(IndexCursor& cursor, const TransactionRange& range);
-    bool try_lock_trimming() const;
     void remove_applied(const List* views) const;
 
     const char* key_;

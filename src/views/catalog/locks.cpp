@@ -72,12 +72,12 @@ bool is_rebuild_running(const Matview& view) {
     return LockWaiterCount(&tag) > 0;  // which counts holders too
 }
 
-bool try_lock_trimming(const Matview& view) {
-    return try_lock(view.table, trimming, false);
+bool try_lock_trimming(Oid table) {
+    return try_lock(table, trimming, false);
 }
 
-void unlock_trimming(const Matview& view) {
-    unlock(view.table, trimming, false);
+void unlock_trimming(Oid table) {
+    unlock(table, trimming, false);
 }
 
 void lock_consumer(const Matview& view, const char* name) {

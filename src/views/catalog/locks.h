@@ -20,9 +20,10 @@ void lock_rebuild(const Matview& view, bool for_session);
 void unlock_rebuild(Oid table);
 bool is_rebuild_running(const Matview& view);
 
-// False if another transaction is trimming the changelog.
-bool try_lock_trimming(const Matview& view);
-void unlock_trimming(const Matview& view);
+// For a view's changelog, or a shared log. False if another transaction is trimming it, and would
+// make this one wait for the rows that it has deleted.
+bool try_lock_trimming(Oid table);
+void unlock_trimming(Oid table);
 
 // Waits for any other transaction that has read as this consumer.
 void lock_consumer(const Matview& view, const char* name);

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "views/access/objects.h"
+#include "views/access/trees.h"
 #include "views/access/values.h"
 #include "views/catalog/extension.h"
 #include "views/catalog/format_1.h"
@@ -62,9 +63,7 @@ List* strings_in_column(const Query* query, int column) {
 void add_output(Query* query, const char* name, const List* strings) {
     Const* value =
         makeConst(TEXTARRAYOID, -1, DEFAULT_COLLATION_OID, -1, text_array(strings), false, false);
-    const auto number = static_cast<AttrNumber>(list_length(query->targetList) + 1);
-    query->targetList = lappend(query->targetList, makeTargetEntry(reinterpret_cast<Expr*>(value),
-                                                                   number, pstrdup(name), false));
+    append_output(query, as_node(value))->resname = pstrdup(name);
 }
 
 List* pairs_of(const ViewOptions& options) {
@@ -139,10 +138,7 @@ bool is_in_background(const Matview& view) {
 }
 
 void write_options(const Matview& view, const ViewOptions& options) {
-    Query* query = makeNode(Query);
-    query->commandType = CMD_SELECT;
-    query->canSetTag = true;
-    query->jointree = makeFromExpr(NIL, nullptr);
+    Query* query = select_from(nullptr);
     add_output(query, "options", pairs_of(options));
     add_output(query, "settings", options.settings);
     if (const Oid stored = find_side_relation(view, "options"))

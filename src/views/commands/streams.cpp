@@ -22,9 +22,7 @@ const char* changed_immutable_column(const TriggerData& data, const Declaration&
             continue;
         const Value before = column_of(data.tg_trigslot, i);
         const Value after = column_of(data.tg_newslot, i);
-        if (before.null != after.null ||
-            (!before.null &&
-             !same_image(before.datum, after.datum, column->attbyval, column->attlen)))
+        if (!same_image(before, after, column->attbyval, column->attlen))
             return NameStr(column->attname);
     }
     return nullptr;

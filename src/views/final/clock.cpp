@@ -31,17 +31,10 @@ Clock* Clock::of(const ViewOptions& options, const KeyType& key) {
     return make<Clock>(key, delay);
 }
 
-Value Clock::position_at(TimestampTz time) const {
-    const Datum instant = TimestampTzGetDatum(time);
-    if (key_.type == TIMESTAMPTZOID)
-        return value_of(instant);
-    return value_of(DirectFunctionCall1(
-        key_.type == DATEOID ? timestamptz_date : timestamptz_timestamp, instant));
-}
-
 Value Clock::floor_at(TimestampTz time) const {
-    return position_at(DatumGetTimestampTz(
-        DirectFunctionCall2(timestamptz_mi_interval, TimestampTzGetDatum(time), max_delay_)));
+    return position_at(DatumGetTimestampTz(DirectFunctionCall2(
+                           timestamptz_mi_interval, TimestampTzGetDatum(time), max_delay_)),
+                       key_);
 }
 
 // Months and daylight saving leave floor_at with no inverse, so this searches.

@@ -20,8 +20,6 @@ class Clock {
 
     Clock(const KeyType& key, Datum max_delay) : key_(key), max_delay_(max_delay) {}
 
-    Value position_at(TimestampTz time) const;
-
     // The least that the watermark is at that time.
     Value floor_at(TimestampTz time) const;
 

@@ -43,10 +43,7 @@ bool MovedRows::is_same(TupleTableSlot* a, TupleTableSlot* b) const {
         if (bms_is_member(i, looked_up_columns_))
             continue;
         const FormData_pg_attribute* column = TupleDescAttr(slot_->tts_tupleDescriptor, i);
-        const Value left = column_of(a, i);
-        const Value right = column_of(b, i);
-        if (left.null != right.null ||
-            (!left.null && !same_image(left.datum, right.datum, column->attbyval, column->attlen)))
+        if (!same_image(column_of(a, i), column_of(b, i), column->attbyval, column->attlen))
             return false;
     }
     return true;

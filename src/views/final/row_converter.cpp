@@ -136,18 +136,10 @@ Node* RowConverter::OfBranch::column_from_buffer(Var* column,
 }
 
 Query* RowConverter::OfBranch::select_from_buffer(List* values, List* conditions) const {
-    Query* query = makeNode(Query);
-    query->commandType = CMD_SELECT;
-    query->canSetTag = true;
-    query->rtable = list_make1(buffer_entry(rows_->descriptor()));
-    RangeTblRef* input = makeNode(RangeTblRef);
-    input->rtindex = 1;
-    query->jointree = makeFromExpr(list_make1(input), as_node(make_ands_explicit(conditions)));
-    for (Expr* value : each<Expr>(values)) {
-        const auto number = static_cast<AttrNumber>(list_length(query->targetList) + 1);
-        query->targetList =
-            lappend(query->targetList, makeTargetEntry(value, number, nullptr, false));
-    }
+    Query* query = select_from(buffer_entry(rows_->descriptor()));
+    query->jointree->quals = as_node(make_ands_explicit(conditions));
+    for (Node* value : each<Node>(values))
+        append_output(query, value);
     query->hasSubLinks = checkExprHasSubLink(as_node(list_make2(values, conditions)));
     return query;
 }

@@ -120,7 +120,7 @@ class RowRule : public WatermarkRule {
           limits_{type_,
                   {1, layout_.event_order().types + layout_.position_column()},
                   Distance::parse("max_ahead", view_.options().max_ahead, type_),
-                  clock_ != nullptr ? clock_->position_at(now_) : Value{}},
+                  clock_ != nullptr ? position_at(now_, type_) : Value{}},
           lateness_(Distance::parse("lateness", view_.options().lateness, type_)) {}
     ~RowRule() = default;
 

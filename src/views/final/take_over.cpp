@@ -28,22 +28,13 @@ void refuse_if(const Matview& view, const char* problem) {
                     "another view."));
 }
 
-bool has_same_sources(const ViewQuery& a, const ViewQuery& b) {
-    bool same = list_length(a.branches) == list_length(b.branches);
-    for (int i = 0; same && i < list_length(a.branches); i++)
-        same = a.branch(i).table == b.branch(i).table &&
-               a.branch(i).with_children == b.branch(i).with_children;
-    return same;
-}
-
 // The stored query does not say where its own ORDER BY ends; see ties.h for what follows it.
 bool may_break_ties(const EventLayout& layout, const RowForm& form, int key) {
     bool is_read = false;
     for (TargetEntry* output :
          each<TargetEntry>(find_clause(layout.view_query.query)->targetList)) {
-        is_read |= !output->resjunk && find_node(as_node(output), [&](Node* node, int depth) {
-            return IsA(node, Var) && static_cast<int>(castNode(Var, node)->varlevelsup) == depth &&
-                   castNode(Var, node)->varattno == key + 1;
+        for_each_var(as_node(output), [&](const Var* column) {
+            is_read |= !output->resjunk && column->varattno == key + 1;
         });
     }
 
@@ -181,7 +172,7 @@ void EventConversion::convert_rejected() const {
 
 TakeOver::TakeOver(const RefreshContext& refresh, const ViewQuery& old_query)
     : view_(refresh.view), old_query_(old_query), new_query_(refresh.view_query) {
-    if (!has_same_sources(old_query_, new_query_))
+    if (!old_query_.has_same_sources(new_query_))
         refuse_other(view_, "sources");
     check_same_keys(view_, EventLayout(old_query_), EventLayout(new_query_));
 }

@@ -26,8 +26,7 @@ namespace {
 
 constexpr const char* keep_columns_hint =
     "A new query must keep each column of the view, with its name and type. To remove or retype "
-    "one, "
-    "drop the view and create it again.";
+    "one, drop the view and create it again.";
 
 TargetEntry* take_output(List** outputs, const char* name) {
     for (TargetEntry* output : each<TargetEntry>(*outputs)) {
@@ -80,27 +79,14 @@ List* outputs_in_table_order(const Matview& view, const Query* query) {
 
 // As SELECT outputs FROM (query), unless they are in order already.
 const Query* select_outputs(Query* query, const List* outputs) {
-    Query* outer = makeNode(Query);
-    outer->commandType = CMD_SELECT;
-    outer->canSetTag = true;
+    Query* outer = select_from(subquery_entry(query, "query"));
     bool in_order = true;
     for (TargetEntry* output : each<TargetEntry>(outputs)) {
-        const auto number = static_cast<AttrNumber>(list_length(outer->targetList) + 1);
-        in_order &= output->resno == number;
-        outer->targetList =
-            lappend(outer->targetList,
-                    makeTargetEntry(reinterpret_cast<Expr*>(makeVarFromTargetEntry(1, output)),
-                                    number, output->resname, false));
+        TargetEntry* added = append_output(outer, as_node(makeVarFromTargetEntry(1, output)));
+        added->resname = output->resname;
+        in_order &= added->resno == output->resno;
     }
-    if (in_order)
-        return query;
-    ParseState* parser = make_parsestate(nullptr);
-    addRangeTableEntryForSubquery(parser, query, makeAlias("query", NIL), false, true);
-    take_range_table(outer, parser);
-    RangeTblRef* input = makeNode(RangeTblRef);
-    input->rtindex = 1;
-    outer->jointree = makeFromExpr(list_make1(input), nullptr);
-    return outer;
+    return in_order ? query : outer;
 }
 
 // In place, since the sources' writers read it without a lock.

@@ -180,7 +180,7 @@ void RecordReader::release() {
 }
 
 void trim_records(const Matview& view) {
-    if (!try_lock_trimming(view))
+    if (!try_lock_trimming(view.table))
         return;
     bool trimmed = false;
     with_latest_snapshot([&] {
@@ -200,7 +200,7 @@ void trim_records(const Matview& view) {
         records.close();
     });
     if (!trimmed)
-        unlock_trimming(view);
+        unlock_trimming(view.table);
 }
 
 }  // namespace rowmatch::views

@@ -179,10 +179,8 @@ bool same_values(TupleTableSlot* old_row, TupleTableSlot* row) {
     const int old_values = old_row->tts_tupleDescriptor->natts - row_key_columns;
     for (int i = 0; i < row->tts_tupleDescriptor->natts - row_key_columns; i++) {
         const FormData_pg_attribute* column = TupleDescAttr(row->tts_tupleDescriptor, i);
-        const bool was_null = i >= old_values || old_row->tts_isnull[i];
-        if (was_null != row->tts_isnull[i] ||
-            (!was_null && !same_image(old_row->tts_values[i], row->tts_values[i], column->attbyval,
-                                      column->attlen)))
+        const Value old = i < old_values ? column_of(old_row, i) : Value{};
+        if (!same_image(old, column_of(row, i), column->attbyval, column->attlen))
             return false;
     }
     return true;

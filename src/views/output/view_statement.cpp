@@ -111,10 +111,8 @@ Bitmapset* ViewStatement::differences_from(const ContentsTable& table, TupleTabl
     in_context(GetPerTupleMemoryContext(state_), [&] {
         for (int i = 0; i < table.descriptor()->natts; i++) {
             const FormData_pg_attribute* column = TupleDescAttr(table.descriptor(), i);
-            const Value a = column_of(row, i);
-            const Value b = column_of(row_, table.stored_number(i) - 1);
-            if (a.null != b.null ||
-                (!a.null && !same_image(a.datum, b.datum, column->attbyval, column->attlen)))
+            const Value stored = column_of(row_, table.stored_number(i) - 1);
+            if (!same_image(column_of(row, i), stored, column->attbyval, column->attlen))
                 columns = bms_add_member(columns, column_bit(table.stored_number(i)));
         }
     });

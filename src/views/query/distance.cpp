@@ -9,6 +9,8 @@ extern "C" {
 #include "parser/parse_coerce.h"
 #include "parser/parse_oper.h"
 #include "rewrite/rewriteManip.h"
+#include "utils/date.h"
+#include "utils/timestamp.h"
 #include "utils/typcache.h"
 }
 
@@ -52,13 +54,9 @@ Value compute(Node* expression) {
         MemoryContext context = CurrentMemoryContext;
         Value value;
     } result;
-    Query* query = makeNode(Query);
-    query->commandType = CMD_SELECT;
-    query->canSetTag = true;
+    Query* query = select_from(nullptr);
     query->hasSubLinks = checkExprHasSubLink(expression);
-    query->jointree = makeFromExpr(NIL, nullptr);
-    query->targetList =
-        list_make1(makeTargetEntry(reinterpret_cast<Expr*>(expression), 1, nullptr, false));
+    append_output(query, expression);
     execute(plan_query(query), result);
     return result.value;
 }
@@ -125,6 +123,20 @@ Value Distance::before(Value position) const {
     attempt([&] { result = value_of(evaluate(difference).constvalue); });  // it may overflow
     // A time of day wraps around.
     return !result.null && key_.compare(result, position) <= 0 ? result : Value{};
+}
+
+Value position_at(TimestampTz time, const KeyType& key) {
+    const Datum instant = TimestampTzGetDatum(time);
+    switch (key.type) {
+        case TIMESTAMPTZOID:
+            return value_of(instant);
+        case TIMESTAMPOID:
+            return value_of(DirectFunctionCall1(timestamptz_timestamp, instant));
+        case DATEOID:
+            return value_of(DirectFunctionCall1(timestamptz_date, instant));
+        default:
+            return {};
+    }
 }
 
 }  // namespace rowmatch::views

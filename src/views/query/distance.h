@@ -28,4 +28,8 @@ class Distance {
     FmgrInfo in_range_{};
 };
 
+// That time as a value of the key, in the current TimeZone. NULL unless it is a date or a
+// timestamp.
+Value position_at(TimestampTz time, const KeyType& key);
+
 }  // namespace rowmatch::views

@@ -20,11 +20,7 @@ template <class Visit>
 void for_each_column(Query* query, bool with_filter, Visit visit) {
     List* expressions =
         list_make2(query->targetList, with_filter ? query->jointree->quals : nullptr);
-    find_node(as_node(expressions), [&](Node* node, int depth) {
-        if (IsA(node, Var) && static_cast<int>(castNode(Var, node)->varlevelsup) == depth)
-            visit(castNode(Var, node));
-        return false;
-    });
+    for_each_var(as_node(expressions), visit);
 }
 
 int index_of(const List* values, const Var* column) {
@@ -75,15 +71,14 @@ void prune_outputs(Query* query, const List* needed) {
 
 // Makes NULL whatever `query` does not use of the subqueries under it.
 void prune_input(Query* query) {
-    const RangeTblEntry* input = rt_fetch(only_input(query), query->rtable);
+    const RangeTblEntry* input = input_of(query);
     if (input->rtekind != RTE_RELATION)
         prune_outputs(input->subquery, columns_read(query, true));
 }
 
 void check_stored(Oid table, const List* columns) {
     for (const Var* column : each<Var>(columns)) {
-        const char generated = get_attgenerated(table, column->varattno);
-        if (generated != '\0' && generated != ATTRIBUTE_GENERATED_STORED)
+        if (is_virtual_column(table, column->varattno))
             ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
                     errmsg("a view that emits final matches cannot read a virtual generated "
                            "column"));
@@ -116,14 +111,11 @@ void insert_subquery(Query* query, const char* alias, List* values, List* names,
         column->varattno = column->varattnosyn =
             static_cast<AttrNumber>(index_of(values, column) + 1);
     });
-    lfirst(list_nth_cell(query->rtable, only_input(query) - 1)) =
-        addRangeTableEntryForSubquery(make_parsestate(nullptr), inner, makeAlias(alias, NIL), false,
-                                      true)
-            ->p_rte;
+    lfirst(list_nth_cell(query->rtable, only_input(query) - 1)) = subquery_entry(inner, alias);
 }
 
 Query* subquery_of(const Query* query) {
-    return rt_fetch(only_input(query), query->rtable)->subquery;
+    return input_of(query)->subquery;
 }
 
 List* window_keys(const Query* clause) {
@@ -163,7 +155,7 @@ void insert_events(Query* clause) {
 }
 
 void insert_source_columns(Query* reader) {
-    const RangeTblEntry* table = rt_fetch(only_input(reader), reader->rtable);
+    const RangeTblEntry* table = input_of(reader);
     List* columns = columns_read(reader, true);
     check_stored(table->relid, columns);
     List* names = NIL;
@@ -187,11 +179,8 @@ Var* input_column(const Query* query, TupleDesc descriptor, int column) {
 }
 
 SortGroupClause* add_key(Query* clause, Var* value) {
-    SortGroupClause* key = makeNode(SortGroupClause);
-    key->tleSortGroupRef = add_key_entry(clause, value);
-    get_sort_group_operators(value->vartype, true, true, false, &key->sortop, &key->eqop, nullptr,
-                             &key->hashable);
-    return key;
+    add_key_entry(clause, value);
+    return default_key(clause, llast_node(TargetEntry, clause->targetList));
 }
 
 }  // namespace

@@ -110,8 +110,7 @@ Query* select_neighbours(Query* query, const Frames& frames, const KeyType& orde
     key->nulls_first = backward;
     set_reverse_sort(key, backward);
     query->sortClause = list_make1(key);
-    query->limitCount = as_node(
-        makeConst(INT8OID, -1, InvalidOid, sizeof(int64), Int64GetDatum(frames.rows), false, true));
+    query->limitCount = as_node(int8_const(frames.rows));
     query->limitOption = LIMIT_OPTION_COUNT;
     return query;
 }

@@ -349,8 +349,7 @@ void Walk::add_virtual_columns(Oid relation) {
     Relation table = table_open(relation, AccessShareLock);
     TupleDesc columns = RelationGetDescr(table);
     for (int i = 0; columns->constr != nullptr && i < columns->natts; i++) {
-        const char generated = TupleDescAttr(columns, i)->attgenerated;
-        if (generated != '\0' && generated != ATTRIBUTE_GENERATED_STORED) {
+        if (is_virtual_column(relation, static_cast<AttrNumber>(i + 1))) {
             Node* value = build_column_default(table, i + 1);
             digest_.add(nodeToString(value));
             add_tree(value);

@@ -43,8 +43,7 @@ Node* in_terms_of_table(const RangeTblEntry* item, Node* value) {
         values = substitute_outputs(values, item->subquery);
     bool is_stored = are_of_one_row(values);
     for_each_var(is_stored ? as_node(values) : nullptr, [&](const Var* column) {
-        const char generated = get_attgenerated(item->relid, column->varattno);
-        is_stored &= generated == '\0' || generated == ATTRIBUTE_GENERATED_STORED;
+        is_stored &= !is_virtual_column(item->relid, column->varattno);
     });
     return is_stored ? as_relation_1(static_cast<Node*>(linitial(values)), nullptr) : nullptr;
 }

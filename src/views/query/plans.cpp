@@ -175,7 +175,7 @@ void order_output(Query* query, AttrNumber column, const SortGroupClause* order,
 }
 
 void order_operands(Query* query, Node* position, const SortGroupClause* order) {
-    const RangeTblEntry* input = rt_fetch(only_input(query), query->rtable);
+    const RangeTblEntry* input = input_of(query);
     if (IsA(position, Var) && castNode(Var, position)->varno == only_input(query) &&
         input->rtekind == RTE_SUBQUERY)
         order_output(input->subquery, castNode(Var, position)->varattno, order, false);
@@ -259,9 +259,9 @@ List* Plans::conditions(const Form& form, Query* clause) const {
     Node* from = comparison(position, *view_query_.position, BTGreaterEqualStrategyNumber,
                             view_query_.partition.count + from_position);
     if (form.has_end)
-        from = make_and_qual(from, comparison(position, *view_query_.position,
-                                              BTLessEqualStrategyNumber,
-                                              view_query_.partition.count + to_position));
+        from = make_and_qual(from,
+                             comparison(position, *view_query_.position, BTLessEqualStrategyNumber,
+                                        view_query_.partition.count + to_position));
     if (form.bound == Bound::from_or_null)
         return lappend(result, make_orclause(list_make2(from, is_null(position))));
     return lappend(result, form.bound == Bound::from ? from : is_null(position));
@@ -285,7 +285,7 @@ void Plans::add_first_conditions(const Form& form, Query* clause) const {
             first = lappend(first, make_ands_explicit(branch_conditions(form, *branch)));
 
         ChangeVarNodes(as_node(first), 1, only_input(reader), 0);
-        rt_fetch(only_input(reader), reader->rtable)->securityQuals = first;
+        input_of(reader)->securityQuals = first;
         number++;
     }
 }
@@ -300,17 +300,18 @@ void Plans::bound_summarized_rows(const Form& form, Query* clause) const {
         return form.bound == Bound::from ? from : is_null(position);
     };
     if (const Frames* frames = view_query_.frames)
-        add_filter(framed_query(clause),
-                   bound(frames->position, comparison(frames->position, type,
-                                                      BTGreaterEqualStrategyNumber, count + frames_start)));
+        add_filter(
+            framed_query(clause),
+            bound(frames->position, comparison(frames->position, type, BTGreaterEqualStrategyNumber,
+                                               count + frames_start)));
 
     int number = 0;
     for (Query* reader : each<Query>(view_query_.whole_partitions ? NIL : branch_readers(clause))) {
         const Branch& branch = view_query_.branch(number++);
         if (branch.bucket == nullptr)
             continue;
-        List* bounds =
-            time_bucket_bounds(branch.bucket, branch.position, parameter_of(type, count + from_position));
+        List* bounds = time_bucket_bounds(branch.bucket, branch.position,
+                                          parameter_of(type, count + from_position));
         Node* condition = bound(branch.position, static_cast<Node*>(linitial(bounds)));
         ChangeVarNodes(condition, 1, only_input(reader), 0);
         add_filter(reader, condition);
@@ -360,8 +361,7 @@ PlannedStmt* Plans::plan(const Form& form, ParamListInfo constants) const {
                                view_query_.branch(form.branch));
     } else if (form.purpose == Purpose::find_null) {
         query = keys_only(clause, NIL);
-        query->limitCount = as_node(
-            makeConst(INT8OID, -1, InvalidOid, sizeof(int64), Int64GetDatum(1), false, true));
+        query->limitCount = as_node(int8_const(1));
         query->limitOption = LIMIT_OPTION_COUNT;
     } else if (form.purpose != Purpose::match && form.purpose != Purpose::match_in_order &&
                form.purpose != Purpose::match_fed) {

@@ -57,12 +57,6 @@ Query* step_input_for(const Query* lower) {
     return input;
 }
 
-RangeTblEntry* subquery_entry(Query* query) {
-    return addRangeTableEntryForSubquery(make_parsestate(nullptr), query, makeAlias("step", NIL),
-                                         false, true)
-        ->p_rte;
-}
-
 // Adds `value`, which reads the FROM of the last of `levels`, to the outputs of each of them.
 void carry_up(const List* levels, Node* value) {
     for (int i = list_length(levels) - 1; i >= 0; i--) {
@@ -84,7 +78,7 @@ Node* input_column(const Query* level, int column) {
 
 // Equal keys have one hash, whatever their stored form. Null if some key has no hash function.
 Node* group_hash(const Query* level) {
-    Node* seed = as_node(makeConst(INT8OID, -1, InvalidOid, sizeof(int64), 0, false, true));
+    Node* seed = as_node(int8_const(0));
     RowExpr* row = makeNode(RowExpr);
     row->row_typeid = RECORDOID;
     row->location = -1;
@@ -128,7 +122,7 @@ Query* take_input(Query* level, Node* hash) {
         append_output(lower, column);
     llast_node(TargetEntry, lower->targetList)->resname = pstrdup("group_hash");
 
-    const Query* reader = select_from(subquery_entry(step_input_for(lower)));
+    const Query* reader = select_from(subquery_entry(step_input_for(lower), "step"));
     level->rtable = reader->rtable;
     level->jointree = reader->jointree;
     level->constraintDeps = NIL;
@@ -148,11 +142,7 @@ void add_hash_output(const List* levels, int column) {
         return;
     auto* output = list_nth_node(TargetEntry, level->targetList,
                                  ExecCleanTargetListLength(level->targetList) - 1);
-    SortGroupClause* key = makeNode(SortGroupClause);
-    key->tleSortGroupRef = assignSortGroupRef(output, level->targetList);
-    get_sort_group_operators(INT8OID, true, true, false, &key->sortop, &key->eqop, nullptr,
-                             &key->hashable);
-    keys = lappend(keys, key);
+    keys = lappend(keys, default_key(level, output));
 }
 
 bool has_lookups(Query* level) {
@@ -270,7 +260,7 @@ const char* split_into_steps(ViewQuery& view_query) {
         const Query* level = llast_node(Query, levels);
         RangeTblEntry* input = input_of(level);
         Query* lower = input->subquery;
-        *input = *subquery_entry(step_input_for(lower));
+        *input = *subquery_entry(step_input_for(lower), "step");
         for (int i = 0; i < row_key_columns; i++)
             carry_up(levels, input_column(level, ExecCleanTargetListLength(lower->targetList) + i));
         add_step(view_query, Step::Kind::join, lower);

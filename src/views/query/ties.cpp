@@ -57,11 +57,7 @@ void add_order_key(Query* clause, Node* value) {
     TargetEntry* entry = makeTargetEntry(reinterpret_cast<Expr*>(value),
                                          list_length(clause->targetList) + 1, nullptr, true);
     clause->targetList = lappend(clause->targetList, entry);
-    SortGroupClause* key = makeNode(SortGroupClause);
-    key->tleSortGroupRef = assignSortGroupRef(entry, clause->targetList);
-    get_sort_group_operators(exprType(value), true, true, false, &key->sortop, &key->eqop, nullptr,
-                             &key->hashable);
-    window->orderClause = lappend(window->orderClause, key);
+    window->orderClause = lappend(window->orderClause, default_key(clause, entry));
 }
 
 int by_column(const ListCell* a, const ListCell* b) {
@@ -73,13 +69,10 @@ int by_column(const ListCell* a, const ListCell* b) {
 
 List* values_read(Query* clause) {
     List* columns = NIL;
-    find_node(as_node(clause->targetList), [&](Node* node, int depth) {
-        if (IsA(node, Var) && static_cast<int>(castNode(Var, node)->varlevelsup) == depth) {
-            Var* column = copyObject(castNode(Var, node));
-            column->varlevelsup = 0;
-            columns = list_append_unique(columns, column);
-        }
-        return false;
+    for_each_var(as_node(clause->targetList), [&](const Var* read) {
+        Var* column = copyObject(read);
+        column->varlevelsup = 0;
+        columns = list_append_unique(columns, column);
     });
     list_sort(columns, by_column);
     return columns;

@@ -339,8 +339,7 @@ const char* QueryAnalyzer::read_table(const RangeTblEntry* entry, List* keys) {
             return false;
         auto* column = castNode(Var, node);
         column->varno = column->varnosyn = 1;
-        const char generated = get_attgenerated(entry->relid, column->varattno);
-        return generated != '\0' && generated != ATTRIBUTE_GENERATED_STORED;
+        return is_virtual_column(entry->relid, column->varattno);
     });
     if (is_computed)
         return "It has a virtual generated column as a key.";
@@ -408,6 +407,14 @@ ViewQuery& for_final_view(ViewQuery& view_query) {
     return result.obstacle != nullptr ? refused(result.obstacle) : in_one_step(result);
 }
 
+bool ViewQuery::has_same_sources(const ViewQuery& other) const {
+    bool same = list_length(sources) == list_length(other.sources);
+    for (int i = 0; same && i < list_length(sources); i++)
+        same = branch(i).table == other.branch(i).table &&
+               branch(i).with_children == other.branch(i).with_children;
+    return same;
+}
+
 List* Branch::key_columns() const {
     List* columns = NIL;
     find_node(as_node(lappend(list_copy(partition_keys), position)), [&](Node* node, int) {
@@ -420,14 +427,14 @@ List* Branch::key_columns() const {
 
 Query* find_clause(Query* query) {
     while (clause_marker(query) == nullptr)
-        query = rt_fetch(only_input(query), query->rtable)->subquery;
+        query = input_of(query)->subquery;
     return query;
 }
 
 List* branch_readers(Query* clause) {
     check_stack_depth();
     if (clause->setOperations == nullptr) {
-        const RangeTblEntry* input = rt_fetch(only_input(clause), clause->rtable);
+        const RangeTblEntry* input = input_of(clause);
         return input->rtekind == RTE_RELATION ? list_make1(clause)
                                               : branch_readers(input->subquery);
     }

@@ -59,6 +59,8 @@ struct ViewQuery {
     // Whether a change to a row can affect the clause's input at other positions too.
     bool widens_changes() const { return whole_partitions || frames != nullptr; }
 
+    bool has_same_sources(const ViewQuery& other) const;
+
     const Branch& branch(int number) const {
         return *static_cast<Branch*>(list_nth(sources, number));
     }

@@ -71,13 +71,8 @@ void add_present_keys(const ViewQuery& view_query, const Span& span, Invalidatio
     const Branch& branch = view_query.branch(span.branch);
     Query* query = select_values(branch, branch.partition_keys);
     query->jointree->quals = as_node(make_ands_explicit(copyObject(span.conditions)));
-    for (TargetEntry* output : each<TargetEntry>(query->targetList)) {
-        SortGroupClause* key = makeNode(SortGroupClause);
-        key->tleSortGroupRef = assignSortGroupRef(output, query->targetList);
-        get_sort_group_operators(exprType(as_node(output->expr)), true, true, false, &key->sortop,
-                                 &key->eqop, nullptr, &key->hashable);
-        query->distinctClause = lappend(query->distinctClause, key);
-    }
+    for (TargetEntry* output : each<TargetEntry>(query->targetList))
+        query->distinctClause = lappend(query->distinctClause, default_key(query, output));
     auto receiver = value_receiver(view_query.partition.count,
                                    [&](const Value* key) { invalid.add(key, span.range); });
     if (query->distinctClause != NIL)

@@ -19,21 +19,6 @@ namespace {
 
 enum Column { horizon_column, highest_column };
 
-// NULL if the position is not a date or a time.
-Value present_position(const RefreshContext& refresh) {
-    const Datum now = TimestampTzGetDatum(GetCurrentTimestamp());
-    switch (refresh.view_query.position->type) {
-        case TIMESTAMPTZOID:
-            return value_of(now);
-        case TIMESTAMPOID:
-            return value_of(DirectFunctionCall1(timestamptz_timestamp, now));
-        case DATEOID:
-            return value_of(DirectFunctionCall1(timestamptz_date, now));
-        default:
-            return {};
-    }
-}
-
 // A row that is ahead of the clock hides the last one before it from the scan's segments.
 void look_for_highest(RefreshContext& refresh) {
     struct Noter final : RowReceiver {
@@ -223,7 +208,7 @@ void read_horizon(RefreshContext& refresh) {
     Horizon& horizon = refresh.horizon = {&type, CurrentMemoryContext};
     if (!refresh.sources.can_freeze)
         return;
-    horizon.present = present_position(refresh);
+    horizon.present = position_at(GetCurrentTimestamp(), type);
     SideRelation table(refresh.view, horizon_table(refresh.view_query), AccessShareLock);
     table.scan([&](TupleTableSlot* row) {
         horizon.position = type.copy(column_of(row, horizon_column));
@@ -272,8 +257,7 @@ bool is_admitted(const Horizon& horizon, KeySet& open, ViewReader& stored, const
         open.remove(key);
         return false;
     }
-    return horizon.position.null || open.contains(key) ||
-           stored.find(key) == nullptr;
+    return horizon.position.null || open.contains(key) || stored.find(key) == nullptr;
 }
 
 void match_after_frozen(RefreshContext& refresh, RowBuffer& rows) {
