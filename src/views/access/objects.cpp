@@ -1,8 +1,10 @@
 #include "views/access/objects.h"
 
 #include "views/access/role.h"
+#include "views/access/values.h"
 
 extern "C" {
+#include "catalog/pg_db_role_setting.h"
 #include "catalog/pg_proc.h"
 #include "catalog/pg_rewrite.h"
 #include "catalog/toasting.h"
@@ -163,6 +165,20 @@ RowVersion version_of_query(Oid view) {
     const RowVersion version = RowVersion::of(rule);
     ReleaseSysCache(rule);
     return version;
+}
+
+const char* stored_setting(Oid database, Oid role, const char* name) {
+    List* pairs = NIL;
+    scan_catalog(
+        DbRoleSettingRelationId, DbRoleSettingDatidRolidIndexId,
+        {{Anum_pg_db_role_setting_setdatabase, database}, {Anum_pg_db_role_setting_setrole, role}},
+        [&](HeapTuple row, Relation catalog) {
+            bool null = false;
+            const Datum settings = heap_getattr(row, Anum_pg_db_role_setting_setconfig,
+                                                RelationGetDescr(catalog), &null);
+            pairs = null ? NIL : strings_of(settings);
+        });
+    return value_named(pairs, name);
 }
 
 List* triggers_on(Oid table) {

@@ -71,6 +71,10 @@ List* output_columns(const Query* query);
 Query* stored_query(Oid view);
 RowVersion version_of_query(Oid view);
 
+// What ALTER ROLE or ALTER DATABASE has set for just that pair, of which either may be InvalidOid.
+// Null if nothing.
+const char* stored_setting(Oid database, Oid role, const char* name);
+
 // A row of pg_trigger.
 struct StoredTrigger {
     Oid oid;

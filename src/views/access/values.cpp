@@ -50,6 +50,15 @@ List* strings_of(Datum array) {
     return strings;
 }
 
+const char* value_named(const List* pairs, const char* name) {
+    const size_t length = strlen(name);
+    for (const char* pair : each<char>(pairs)) {
+        if (pg_strncasecmp(pair, name, length) == 0 && pair[length] == '=')
+            return pair + length + 1;
+    }
+    return nullptr;
+}
+
 void copy_columns(TupleTableSlot* from, TupleTableSlot* to, int count, int from_first,
                   int to_first) {
     slot_getsomeattrs(from, from_first + count);

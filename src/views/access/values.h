@@ -36,6 +36,9 @@ char* value_text(Value value, Oid type);
 Datum text_array(const List* strings);
 List* strings_of(Datum array);
 
+// In a List of C strings "name=value". Null if it is not there.
+const char* value_named(const List* pairs, const char* name);
+
 // Columns count from 0.
 inline Value column_of(TupleTableSlot* slot, int column) {
     Value value;

@@ -22,10 +22,8 @@
 extern "C" {
 #include "catalog/namespace.h"
 #include "catalog/objectaccess.h"
-#include "catalog/pg_db_role_setting.h"
 #include "catalog/pg_inherits.h"
 #include "commands/extension.h"
-#include "utils/array.h"
 }
 
 namespace rowmatch::views {
@@ -126,24 +124,7 @@ bool is_true(const char* text) {
 
 // A session, such as a worker's, keeps the value that the database had when it began.
 bool is_database_being_restored() {
-    const char* prefix = psprintf("%s=", restoring);
-    bool found = false;
-    scan_catalog(DbRoleSettingRelationId, DbRoleSettingDatidRolidIndexId,
-                 {{Anum_pg_db_role_setting_setdatabase, MyDatabaseId},
-                  {Anum_pg_db_role_setting_setrole, InvalidOid}},
-                 [&](HeapTuple row, Relation catalog) {
-                     const Value all = value_in(row, catalog, Anum_pg_db_role_setting_setconfig);
-                     if (all.null)
-                         return;
-                     ArrayIterator settings =
-                         array_create_iterator(DatumGetArrayTypeP(all.datum), 0, nullptr);
-                     for (Value one; array_iterate(settings, &one.datum, &one.null);) {
-                         const char* entry = one.null ? "" : TextDatumGetCString(one.datum);
-                         found |= strncmp(entry, prefix, strlen(prefix)) == 0 &&
-                                  is_true(entry + strlen(prefix));
-                     }
-                 });
-    return found;
+    return is_true(stored_setting(MyDatabaseId, InvalidOid, restoring));
 }
 
 char* companion_name(const StoredTrigger& trigger) {

@@ -42,14 +42,6 @@ constexpr std::pair<const char*, bool ViewOptions::*> flag_options[] = {
     {"paused", &ViewOptions::paused},
 };
 
-const char* value_named(const List* pairs, std::string_view name) {
-    for (const char* pair : each<char>(pairs)) {
-        if (std::string_view(pair).starts_with(name) && pair[name.size()] == '=')
-            return pair + name.size() + 1;
-    }
-    return nullptr;
-}
-
 List* strings_in_column(const Query* query, int column) {
     if (column >= list_length(query->targetList))
         return NIL;
