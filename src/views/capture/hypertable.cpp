@@ -1,13 +1,10 @@
 // TimescaleDB copies a hypertable's row triggers to each new chunk. It fires them for what a
 // statement writes, and not for rows that it only compresses, decompresses or moves among chunks.
-// That leaves three ways past a copied trigger:
+// Where there are triggers, it neither compresses rows as they come nor deletes whole batches.
 //
-// - The copy does not fire when session_replication_role is "replica".
-// - A COPY into a chunk may compress its rows at once, and fire nothing, unless the chunk has two
-//   triggers. The hypertable itself has two already.
-// - A table that is attached as a chunk brings rows along.
-//
-// So a copy is *sealed*: it is made to fire always, and given a companion. A hook does that as the
+// That leaves two ways past a copied trigger. It does not fire when session_replication_role is
+// "replica", and a table that is attached as a chunk brings rows along. So a copy is *sealed*: the
+// rows that are there already are captured, and it is made to fire always. A hook does that as the
 // copy is made. A process that has not loaded this library by then does it at the chunk's first
 // row. A trigger that both have missed is found by the next refresh (sources.cpp).
 #include "views/capture/hypertable.h"
@@ -127,10 +124,6 @@ bool is_database_being_restored() {
     return is_true(stored_setting(MyDatabaseId, InvalidOid, restoring));
 }
 
-char* companion_name(const StoredTrigger& trigger) {
-    return psprintf("%s_truncate", trigger.name);
-}
-
 // Whether it is a copy of a capture trigger or of a stream's declaration.
 bool is_raw_copy(const StoredTrigger& trigger) {
     return trigger.firing == TRIGGER_FIRES_ON_ORIGIN && TRIGGER_FOR_ROW(trigger.type) &&
@@ -140,14 +133,10 @@ bool is_raw_copy(const StoredTrigger& trigger) {
             trigger.function == extension_function("_stream"));
 }
 
-// The companion has the same arguments, and so is dropped with the trigger.
-void seal(const StoredTrigger& trigger) {
+void make_fire_always(const StoredTrigger& trigger) {
     as_role(extension_owner(), [&] {
         create_trigger(trigger.table, trigger.name, trigger.function, trigger.arguments,
                        trigger.type);
-        if (trigger.function == capture_function())
-            create_trigger(trigger.table, companion_name(trigger), trigger.function,
-                           trigger.arguments, for_truncate);
     });
 }
 
@@ -159,7 +148,7 @@ void follow_new_trigger(Oid oid) {
     for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_with_oid(oid))) {
         if (!is_raw_copy(*trigger) || !is_new_chunk(trigger->table))
             continue;
-        seal(*trigger);
+        make_fire_always(*trigger);
         if (has_pages(trigger->table))
             with_latest_snapshot([&] { capture_present_rows(trigger->table, NIL, oid); });
     }
@@ -245,21 +234,12 @@ bool is_becoming_hypertable(Oid table) {
     return is_filled;
 }
 
-bool is_sealed(const StoredTrigger& trigger) {
-    return trigger.firing == TRIGGER_FIRES_ALWAYS &&
-           OidIsValid(get_trigger_oid(trigger.table, companion_name(trigger), true));
-}
-
 // Each other capture trigger is left for its own views to find.
-void seal_if_on_chunk(Oid oid) {
-    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_with_oid(oid))) {
-        if (!is_chunk(trigger->table))
-            continue;
-        seal(*trigger);
-        for (const StoredTrigger* other : each<StoredTrigger>(triggers_on(trigger->table))) {
-            if (other->function != capture_function() && is_raw_copy(*other))
-                seal(*other);
-        }
+void seal_chunk_late(Oid chunk, Oid capture_trigger) {
+    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(chunk))) {
+        if (is_raw_copy(*trigger) &&
+            (trigger->oid == capture_trigger || trigger->function != capture_function()))
+            make_fire_always(*trigger);
     }
 }
 
@@ -275,7 +255,7 @@ void seal_chunk_at_first_row(const TriggerData& data) {
         return;
     for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(table))) {
         if (is_raw_copy(*trigger))
-            seal(*trigger);
+            make_fire_always(*trigger);
     }
 }
 

@@ -31,11 +31,9 @@ inline constexpr double most_rows_in_batch = 1000;
 // When that ends, the table's entry in the relation cache is invalidated.
 bool is_becoming_hypertable(Oid table);
 
-// A chunk's capture trigger sees every write only once it is sealed.
-bool is_sealed(const StoredTrigger& trigger);
-
-// Does nothing unless the trigger is on a chunk. That gives the trigger a new version.
-void seal_if_on_chunk(Oid trigger);
+// A chunk's capture trigger sees every write only once it is sealed, and so fires always. This
+// gives it a new version, but captures no row. The caller keeps the chunk's writers out.
+void seal_chunk_late(Oid chunk, Oid capture_trigger);
 
 // For each firing of a capture trigger.
 void seal_chunk_at_first_row(const TriggerData& data);

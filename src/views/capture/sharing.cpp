@@ -172,9 +172,8 @@ const char* find_or_begin_log(const Matview& view, const ViewQuery& view_query, 
             find_shared_trigger(table, key) != nullptr)
             continue;
         as_role(extension_owner(), [&] {
-            seal_if_on_chunk(create_trigger(get_rel_relispartition(table) ? source.table : table,
-                                            trigger_name(key), capture_function(),
-                                            list_make1(pstrdup(key)), for_rows));
+            create_trigger(get_rel_relispartition(table) ? source.table : table, trigger_name(key),
+                           capture_function(), list_make1(pstrdup(key)), for_rows);
         });
     }
     return key;
@@ -212,9 +211,7 @@ void drop_unread_logs() {
         if (trigger->is_clone || list_length(trigger->arguments) != 1)
             continue;
         const char* key = argument(*trigger, 0);
-        const char* name = trigger_name(key);
-        if (strncmp(trigger->name, name, strlen(name)) == 0 &&
-            readers_among(triggers, key) == NIL &&
+        if (strcmp(trigger->name, trigger_name(key)) == 0 && readers_among(triggers, key) == NIL &&
             ConditionalLockRelationOid(trigger->table, AccessExclusiveLock) &&
             triggers_with_oid(trigger->oid) != NIL) {
             drop_object(TriggerRelationId, trigger->oid);

@@ -180,9 +180,10 @@ void Inspection::add_leaf(Relation table, const Branch& branch, int number) {
     add_writer(result_, version_of(oid));
     unlogged_ |= !RelationIsPermanent(table);
 
-    // TRUNCATE would reuse a new file, and a partition has no trigger for that.
+    // TRUNCATE would reuse a new file, and a partition has no trigger for that. An unsealed chunk
+    // can be written unseen too.
     const bool is_provisional =
-        (oid != branch.table && has_new_storage(table)) || (is_chunk && !is_sealed(*trigger));
+        (oid != branch.table && has_new_storage(table)) || trigger->firing != TRIGGER_FIRES_ALWAYS;
     // A standby cannot read an unlogged table.
     const bool is_readable = RelationIsPermanent(table) || !RecoveryInProgress();
     result_.leaves =
@@ -197,17 +198,17 @@ const StoredTrigger* Inspection::find_chunk_trigger(Oid chunk, int number) {
     const auto find = [&](char firing) {
         return find_capture_trigger(chunk, view_.id, number, membership_, firing);
     };
-    const StoredTrigger* trigger = find(TRIGGER_FIRES_ALWAYS);
+    if (const StoredTrigger* sealed = find(TRIGGER_FIRES_ALWAYS))
+        return sealed;
+    const StoredTrigger* trigger = find(TRIGGER_FIRES_ON_ORIGIN);
     if (trigger == nullptr)
-        trigger = find(TRIGGER_FIRES_ON_ORIGIN);
-    if (trigger == nullptr || is_sealed(*trigger))
-        return trigger;
+        return nullptr;
     result_.why_incomplete = psprintf(
         "Rows may have reached chunk \"%s\" without firing its trigger.", get_rel_name(chunk));
     if (!for_refresh_ || IsolationUsesXactSnapshot() ||
         !ConditionalLockRelationOid(chunk, ShareRowExclusiveLock))
         return trigger;
-    seal_if_on_chunk(trigger->oid);
+    seal_chunk_late(chunk, trigger->oid);
     return find(TRIGGER_FIRES_ALWAYS);
 }
 

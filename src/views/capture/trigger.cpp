@@ -9,6 +9,8 @@
 namespace rowmatch::views {
 namespace {
 
+constexpr int16 for_truncate = TRIGGER_TYPE_BEFORE | TRIGGER_TYPE_TRUNCATE;
+
 // 0 if it is no view's own capture trigger.
 int32 view_of(const StoredTrigger& trigger) {
     return list_length(trigger.arguments) >= 2 && trigger.function == capture_function()
@@ -63,9 +65,8 @@ void create_own_trigger(const Matview& view, Oid table, int branch, int16 type, 
         arguments = lappend(arguments, pstrdup(key));
     const char* name =
         psprintf("rowmatch_%d_%d%s", view.id, branch, type == for_truncate ? "_truncate" : "");
-    as_role(extension_owner(), [&] {
-        seal_if_on_chunk(create_trigger(table, name, capture_function(), arguments, type));
-    });
+    as_role(extension_owner(),
+            [&] { create_trigger(table, name, capture_function(), arguments, type); });
 }
 
 void share_log(const Matview& view, const ViewQuery& view_query, int branch, bool has_new_keys) {

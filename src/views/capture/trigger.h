@@ -16,7 +16,6 @@ struct Membership;
 
 inline constexpr int16 for_rows = TRIGGER_TYPE_ROW | TRIGGER_TYPE_AFTER | TRIGGER_TYPE_INSERT |
                                   TRIGGER_TYPE_UPDATE | TRIGGER_TYPE_DELETE;
-inline constexpr int16 for_truncate = TRIGGER_TYPE_BEFORE | TRIGGER_TYPE_TRUNCATE;
 
 Oid capture_function();
 

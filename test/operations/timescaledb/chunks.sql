@@ -95,7 +95,7 @@ INSERT INTO ticks SELECT * FROM test.ticks(320, 30);
 CALL expect_all(350, 450);
 
 -- The views share one row trigger on each chunk, and take their triggers with them.
-CALL test.expect(format('SELECT count(*) FROM pg_trigger WHERE tgrelid = %s AND tgname ~ ''shared.*\d$''',
+CALL test.expect(format('SELECT count(*) FROM pg_trigger WHERE tgrelid = %s AND tgname ~ ''shared''',
                         test.chunk('ticks', 1600)::oid), '1');
 DROP TABLE on_empty, frozen, taken_on_empty;
 INSERT INTO ticks SELECT * FROM test.ticks(350, 20);
