@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/error.h"
+
 namespace rowmatch::test {
 
 uint32_t scaled(uint32_t cases) {
@@ -101,11 +103,23 @@ void CaseGenerator::choose_form(Case& input, int max_rows) {
     }
 }
 
-Case CaseGenerator::make_case(int max_rows, bool reads_match) {
+// Now and then the nested bounds multiply to more states than a pattern may have.
+Case CaseGenerator::make_valid_pattern() {
     static const char* const endings[] = {" C", " C", " C", " A?", " A?", " A?", " B+?", " (| C)"};
-    const std::string last = endings[below(std::size(endings))];
-    Case result =
-        Case::from_text("PATTERN (" + make_list(1 + below(3), " ", below(4)) + last + ")");
+    for (;;) {
+        const std::string last = endings[below(std::size(endings))];
+        try {
+            return Case::from_text("PATTERN (" + make_list(1 + below(3), " ", below(4)) + last +
+                                   ")");
+        } catch (const Error& error) {
+            if (error.code != std::string_view(sqlstate::statement_too_complex))
+                throw;
+        }
+    }
+}
+
+Case CaseGenerator::make_case(int max_rows, bool reads_match) {
+    Case result = make_valid_pattern();
     PatternSpec& spec = result.spec;
     spec.subsets = {{"U", {0, static_cast<int>(spec.variables.size()) / 2}}};
     spec.rows_per_match =

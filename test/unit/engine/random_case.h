@@ -26,6 +26,7 @@ class CaseGenerator {
     void replace_rows_from(Case& input, int row, int time);
 
   private:
+    Case make_valid_pattern();
     std::string make_step();
     Condition make_search_test(const PatternSpec& spec, int max_rows);
     void add_rows(Case& input, int count, int time);
