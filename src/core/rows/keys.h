@@ -1,6 +1,7 @@
 // Comparing and hashing rows by their PARTITION BY or ORDER BY keys.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <span>
