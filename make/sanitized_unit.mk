@@ -14,9 +14,6 @@ build/sanitized/%.o: %.cpp $(SANITIZED_HEADERS)
 	@mkdir -p $(@D)
 	$(FUZZ_CXX) -Isrc -Itest $(SANITIZED_CXXFLAGS) -include-pch $(SANITIZED_HEADERS) -MMD -MP -c $< -o $@
 
-# It prefetches at an offset from a group's end, which is null until the group has a row.
-build/sanitized/src/core/rows/partitioner.o: private SANITIZED_CXXFLAGS += -fno-sanitize=pointer-overflow
-
 build/sanitized/unit_tests: $(SANITIZED_OBJS)
 	$(FUZZ_CXX) $(SANITIZED_CXXFLAGS) $^ $(GTEST_LIBS) -o $@
 

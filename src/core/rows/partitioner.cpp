@@ -127,8 +127,9 @@ void Partitioner::place_rows(const Batch& batch, const uint32_t* groups) {
 
     const Word* row = batch.values;
     for (size_t i = 0; i < rows; i++, row += stride) {
-        if (i + rows_ahead < rows)
-            __builtin_prefetch(all_groups[groups[i + rows_ahead]].end + stride - 1, 1);
+        if (const Word* end =
+                i + rows_ahead < rows ? all_groups[groups[i + rows_ahead]].end : nullptr)
+            __builtin_prefetch(end + stride - 1, 1);
         Group& group = all_groups[groups[i]];
         if (prefixes[i] <= group.last_prefix && group.ordered && group.rows > 0) [[unlikely]] {
             group.ordered = prefixes[i] == group.last_prefix &&
