@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "pg/values.h"
+
 extern "C" {
 #include "access/detoast.h"
 #include "access/nbtree.h"
@@ -22,10 +24,7 @@ Value parse_value(const char* text, Oid type) {
 }
 
 char* value_text(Value value, Oid type) {
-    Oid output = InvalidOid;
-    bool varlena = false;
-    getTypeOutputInfo(type, &output, &varlena);
-    return OidOutputFunctionCall(output, value.datum);
+    return rowmatch::value_text({value.datum, value.null}, type);
 }
 
 Datum text_array(const List* strings) {

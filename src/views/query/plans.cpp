@@ -1,5 +1,6 @@
 #include "views/query/plans.h"
 
+#include "pg/lower/nodes.h"
 #include "views/access/attempt.h"
 #include "views/access/role.h"
 #include "views/access/trees.h"
@@ -98,11 +99,7 @@ Node* comparison(Node* key, const KeyType& type, int strategy, int parameter_id)
 }
 
 Node* is_null(Node* key) {
-    NullTest* test = makeNode(NullTest);
-    test->arg = reinterpret_cast<Expr*>(copyObject(key));
-    test->nulltesttype = IS_NULL;
-    test->location = -1;
-    return as_node(test);
+    return make_null_test(copyObject(key));
 }
 
 // Turns a clause into a query for some of its input's keys.
