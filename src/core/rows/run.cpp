@@ -12,7 +12,8 @@ constexpr size_t header_words = sizeof(BlockHeader) / sizeof(Word);
 constexpr size_t block_bytes = 4096;
 constexpr uint16_t block_rows = 4096;
 
-constexpr size_t write_bytes = size_t{128} * 1024;
+// Writes end at multiples of this, so that the kernel can cache the file in large pieces.
+constexpr int64_t write_bytes = int64_t{256} * 1024;
 constexpr size_t marks_in_run = 64;
 
 // Reads start small and double, since a reader may want only a few rows where it is put.
@@ -43,7 +44,7 @@ Run RunWriter::write(HashOrderedSource& source, std::optional<size_t> bytes) {
     }
     for (; bucket <= bucket_count; bucket++)
         run.offsets[bucket] = size();
-    flush();
+    flush_until(size());
     return run;
 }
 
@@ -99,16 +100,19 @@ void RunWriter::end_block(BlockHeader header) {
     append_heap(pending_, heap_);
     header.words = pending_.size() - block_;
     std::memcpy(&pending_[block_], &header, sizeof header);
-    if (pending_.bytes() >= write_bytes)
-        flush();
+    if (const int64_t boundary = size() / write_bytes * write_bytes; boundary > written_)
+        flush_until(boundary);
 }
 
-void RunWriter::flush() {
+void RunWriter::flush_until(int64_t offset) {
     host_.check_interrupts();
-    if (pending_.size() > 0)
-        file_.write(written_, pending_.data(), pending_.bytes());
-    written_ = size();
-    pending_.clear();
+    const size_t words = (offset - written_) / sizeof(Word);
+    if (words == 0)
+        return;
+    file_.write(written_, pending_.data(), words * sizeof(Word));
+    written_ = offset;
+    std::copy(pending_.data() + words, pending_.data() + pending_.size(), pending_.data());
+    pending_.resize(pending_.size() - words);
 }
 
 RunReader::RunReader(const InputFormat& format, size_t buffer_bytes)

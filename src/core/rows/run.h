@@ -82,7 +82,7 @@ class RunWriter {
     size_t open_bytes() const { return (pending_.size() - block_) * sizeof(Word) + heap_.size(); }
     void begin_block(RowRef key);
     void end_block(BlockHeader header);
-    void flush();
+    void flush_until(int64_t offset);
 
     const InputFormat& format_;
     Host& host_;

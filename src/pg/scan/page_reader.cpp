@@ -43,6 +43,18 @@ bool lists_visible_tuples(const ScanState& scan) {
            (descriptor->rs_flags & SO_ALLOW_PAGEMODE) != 0 && descriptor->rs_nkeys == 0;
 }
 
+// A parallel scan deals out a few dozen pages at a time, so the processes' runs would have to be
+// merged almost row by row. This has it deal out a share of what is left.
+void ask_for_long_stretch(const HeapScanDescData& heap) {
+    constexpr uint64 shares = 16;
+    constexpr uint64 most_pages = 2048;
+    ParallelBlockTableScanWorkerData* own = heap.rs_parallelworkerdata;
+    if (own == nullptr || own->phsw_nallocated >= heap.rs_nblocks)
+        return;
+    own->phsw_chunk_size =
+        std::clamp<uint64>((heap.rs_nblocks - own->phsw_nallocated) / shares, 1, most_pages);
+}
+
 }  // namespace
 
 bool PageReader::may_read(const PlanState* plan) {
@@ -98,6 +110,7 @@ bool PageReader::prepare() {
 // at one with a value out of line, which might be too large to hold for a whole page at once.
 size_t PageReader::list_tuples(HeapTupleHeader* tuples, size_t limit) {
     auto* heap = reinterpret_cast<HeapScanDesc>(scan_->ss.ss_currentScanDesc);
+    ask_for_long_stretch(*heap);
     Page page = BufferGetPage(heap->rs_cbuf);
     const size_t first = heap->rs_cindex + 1;
     limit = std::min(limit, heap->rs_ntuples - first);

@@ -11,7 +11,8 @@
 //
 // Between calls the scan is always as it would be had it returned those tuples itself, so we can
 // stop anywhere and leave a tuple to it. Choosing pages, sharing them among processes, rescans and
-// partition pruning all stay the server's.
+// partition pruning all stay the server's, though a parallel scan is asked for more pages at a
+// time.
 #pragma once
 
 #include <span>
