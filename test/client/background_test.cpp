@@ -66,6 +66,15 @@ TEST_F(Background, FollowsEveryKindOfCommit) {
     wait_until(db, "SELECT count(*) = 0 FROM dips");
 }
 
+TEST_F(Background, DoesNotStayStaleAfterVacuumFull) {
+    change_and_wait(db);
+    wait_until(db,
+               "SELECT count(*) = 0 FROM pg_stat_activity"
+               " WHERE backend_type = 'rowmatch worker' AND state = 'active'");
+    db.run("VACUUM FULL t");
+    wait_until(db, "SELECT NOT stale FROM rowmatch.matviews");
+}
+
 // The subscriber commits a prepared transaction without running a statement.
 TEST_F(Background, FollowsAPreparedTransactionOfAPublisher) {
     const Database other;

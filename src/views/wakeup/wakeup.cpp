@@ -118,6 +118,13 @@ void vacate(const char* name) {
 bool may_change_sources(Node* statement) {
     if (IsA(statement, TransactionStmt))
         return castNode(TransactionStmt, statement)->kind == TRANS_STMT_COMMIT_PREPARED;
+    // Rewriting a table makes its views stale.
+    if (IsA(statement, VacuumStmt)) {
+        for (DefElem* option : each<DefElem>(castNode(VacuumStmt, statement)->options)) {
+            if (strcmp(option->defname, "full") == 0)
+                return true;
+        }
+    }
     // The server looks into these two to classify them, and they are no DDL themselves.
     if (IsA(statement, ExecuteStmt) || IsA(statement, ExplainStmt))
         return false;
