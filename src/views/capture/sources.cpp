@@ -11,6 +11,7 @@
 #include "views/capture/sharing.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
+#include "views/query/executor.h"
 #include "views/query/hidden_inputs.h"
 #include "views/query/indexes.h"
 #include "views/query/lookups.h"
@@ -23,7 +24,6 @@ extern "C" {
 #include "catalog/pg_namespace.h"
 #include "common/pg_prng.h"
 #include "optimizer/plancat.h"
-#include "rewrite/rewriteHandler.h"
 #include "storage/sinval.h"
 #include "utils/inval.h"
 #include "utils/rls.h"
@@ -104,12 +104,6 @@ void add_parentage(Digest& digest, Oid table) {
                      add_parentage(digest,
                                    reinterpret_cast<Form_pg_inherits>(GETSTRUCT(row))->inhparent);
                  });
-}
-
-Query* rewritten(const Query* query) {
-    Query* copy = copyObject(query);
-    AcquireRewriteLocks(copy, true, false);
-    return linitial_node(Query, QueryRewrite(copy));
 }
 
 class Inspection {
@@ -302,7 +296,7 @@ void Inspection::add_query(const ViewQuery& view_query) {
             !has_leakproof_keys(view_query, *branch))
             result_.indexed = result_.in_key_order = false;
     }
-    find_node(as_node(rewritten(view_query.query)), [&](Node* node, int) {
+    find_node(as_node(rewrite(copyObject(view_query.query))), [&](Node* node, int) {
         if (!IsA(node, RangeTblEntry))
             return false;
         Node* policy = as_node(castNode(RangeTblEntry, node)->securityQuals);
@@ -441,7 +435,7 @@ Sources inspect_sources(const Matview& view, const ViewQuery& view_query, bool f
 // The rewriter locks what views and policies read. The planner would lock partitions too late.
 Sources lock_sources(const Query* query) {
     Sources sources;
-    find_node(as_node(rewritten(query)), [&](Node* node, int) {
+    find_node(as_node(rewrite(copyObject(query))), [&](Node* node, int) {
         const auto* entry = IsA(node, RangeTblEntry) ? castNode(RangeTblEntry, node) : nullptr;
         if (entry == nullptr || entry->rtekind != RTE_RELATION || entry->relkind == RELKIND_VIEW)
             return false;

@@ -267,9 +267,7 @@ TupleDesc EventLayout::numbered_descriptor() const {
 }
 
 Query* EventLayout::events_of_sources() const {
-    Query* query = copyObject(events_);
-    query->canSetTag = true;
-    return query;
+    return copyObject(events_);
 }
 
 Query* EventLayout::events_of_log() const {

@@ -33,10 +33,15 @@ QueryEnvironment* environment_with(RowBuffer& buffer) {
 
 }  // namespace
 
-PlannedStmt* plan_query(Query* query, ParamListInfo constants) {
+Query* rewrite(Query* query) {
+    query->canSetTag = true;  // it may have been a subquery
     AcquireRewriteLocks(query, true, false);
-    // Without CURSOR_OPT_PARALLEL_OK: an observed scan cannot be parallel.
-    return pg_plan_query(linitial_node(Query, QueryRewrite(query)), source_text, 0, constants);
+    return linitial_node(Query, QueryRewrite(query));
+}
+
+// Without CURSOR_OPT_PARALLEL_OK: an observed scan cannot be parallel.
+PlannedStmt* plan_query(Query* query, ParamListInfo constants) {
+    return pg_plan_query(rewrite(query), source_text, 0, constants);
 }
 
 RangeTblEntry* buffer_entry(TupleDesc descriptor) {

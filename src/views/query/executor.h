@@ -6,6 +6,9 @@
 
 namespace rowmatch::views {
 
+// Locks what it reads, and applies views and policies. It may alter its argument.
+Query* rewrite(Query* query);
+
 // For a query that is not yet rewritten. The plan is never parallel. It is good only for the
 // values of `constants`, if there are any.
 PlannedStmt* plan_query(Query* query, ParamListInfo constants = nullptr);

@@ -101,7 +101,6 @@ Query* framed_query(Query* clause) {
 Query* select_neighbours(Query* query, const Frames& frames, const KeyType& order, bool backward) {
     query->targetList = query->windowClause = NIL;
     query->hasWindowFuncs = false;
-    query->canSetTag = true;
     TargetEntry* output = append_output(query, copyObject(frames.position));
     SortGroupClause* key = makeNode(SortGroupClause);
     key->tleSortGroupRef = assignSortGroupRef(output, query->targetList);

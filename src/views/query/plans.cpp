@@ -83,7 +83,6 @@ Query* locations_only(Query* reader, const Branch& branch) {
     reader->sortClause = reader->windowClause = reader->groupClause = NIL;
     reader->havingQual = nullptr;
     reader->hasWindowFuncs = reader->hasAggs = false;
-    reader->canSetTag = true;
     return reader;
 }
 
@@ -116,7 +115,6 @@ Query* keys_only(Query* clause, List* keys) {
     clause->distinctClause = copyObject(keys);
     clause->windowClause = NIL;
     clause->hasWindowFuncs = false;
-    clause->canSetTag = true;
     return clause;
 }
 

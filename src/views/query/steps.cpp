@@ -168,7 +168,6 @@ void add_step(ViewQuery& view_query, Step::Kind kind, Query* lower) {
     view_query.steps =
         lcons(make<Step>(Step{kind, view_query.first_step, width}), view_query.steps);
     view_query.first_step = lower;
-    lower->canSetTag = true;
 }
 
 // More columns would change the value of such a row.
