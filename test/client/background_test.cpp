@@ -66,6 +66,18 @@ TEST_F(Background, FollowsEveryKindOfCommit) {
     wait_until(db, "SELECT count(*) = 0 FROM dips");
 }
 
+// A worker that is woken too early still has the old options in its cache.
+TEST_F(Background, NoticesEachEndOfAPause) {
+    create_view(db, "keeps_a_worker", v_shape("t"), ", background => true");
+    for (int i = 0; i < 30; i++) {
+        db.run("SELECT rowmatch.alter_matview('dips', paused => true)");
+        db.run("UPDATE t SET v = 9 - v");
+        db.run("SELECT pg_sleep(0.01)");
+        db.run("SELECT rowmatch.alter_matview('dips', paused => false)");
+        wait_for_refresh(db);
+    }
+}
+
 TEST_F(Background, DoesNotStayStaleAfterVacuumFull) {
     change_and_wait(db);
     wait_until(db,

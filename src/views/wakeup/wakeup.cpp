@@ -64,20 +64,32 @@ bool applies_prepared_transactions() {
            MySubscription->twophasestate == LOGICALREP_TWOPHASE_STATE_ENABLED;
 }
 
+void forget_wake_ups() {
+    wants_wake_up = false;
+    changed_count = 0;
+}
+
 void at_transaction_event(XactEvent event, void*) {
     if (event == XACT_EVENT_PRE_COMMIT) {
         wants_wake_up |= applies_prepared_transactions();
-        if ((!wants_wake_up && changed_count == 0) ||
-            (!RecoveryInProgress() && has_background_views()))
-            return;
-    } else if (event == XACT_EVENT_COMMIT) {
-        for (int i = 0; i < changed_count; i++)
-            worker_slots::add_task({MyDatabaseId, Task::Kind::find_readers, changed_tables[i]});
-        if (wants_wake_up)
-            worker_slots::add_task({MyDatabaseId, Task::Kind::find_all, 0});
+        if ((wants_wake_up || changed_count > 0) &&
+            (RecoveryInProgress() || !has_background_views()))
+            forget_wake_ups();
+    } else if (event != XACT_EVENT_COMMIT) {
+        forget_wake_ups();
     }
-    wants_wake_up = false;
-    changed_count = 0;
+}
+
+// XACT_EVENT_COMMIT comes before other processes are told of the changes to the catalogs. A worker
+// that was woken then could go by what it has cached, and never look again.
+void after_transaction(ResourceReleasePhase phase, bool is_commit, bool is_top_level, void*) {
+    if (phase != RESOURCE_RELEASE_AFTER_LOCKS || !is_top_level)
+        return;
+    for (int i = 0; is_commit && i < changed_count; i++)
+        worker_slots::add_task({MyDatabaseId, Task::Kind::find_readers, changed_tables[i]});
+    if (is_commit && wants_wake_up)
+        worker_slots::add_task({MyDatabaseId, Task::Kind::find_all, 0});
+    forget_wake_ups();
 }
 
 // The database that the statement needs everyone else out of, or null.
@@ -148,6 +160,7 @@ void process_utility(PlannedStmt* plan, const char* text, bool read_only,
 void install_wakeups() {
     worker_slots::install();
     RegisterXactCallback(at_transaction_event, nullptr);
+    RegisterResourceReleaseCallback(after_transaction, nullptr);
     CacheRegisterRelcacheCallback(forget_answer, 0);
     CacheRegisterRelcacheCallback(notice_replicated_truncate, 0);
     next_utility_hook = std::exchange(ProcessUtility_hook, process_utility);
