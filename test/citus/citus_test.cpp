@@ -46,7 +46,8 @@ class Citus : public testing::Test {
     ~Citus() override { db.run("DROP SCHEMA work CASCADE"); }
 
     void create_distributed(const std::string& sql) {
-        db.run(std::regex_replace(sql, std::regex("CREATE TEMP TABLE"), "CREATE TABLE"));
+        db.run(std::regex_replace(sql, std::regex(R"(CREATE TEMP TABLE (\w+))"),
+                                  "DROP TABLE IF EXISTS $1; CREATE TABLE $1"));
         db.run(kDistributeNewTables);
     }
 
