@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "views/access/attempt.h"
+#include "views/access/relation_watch.h"
 #include "views/capture/buffer.h"
 #include "views/capture/hypertable.h"
 #include "views/capture/sharing.h"
@@ -42,7 +43,7 @@ MemoryContext cache_context = nullptr;
 HTAB* cache = nullptr;
 bool cache_has_garbage = false;
 
-void invalidate(Datum, Oid relation) {
+void invalidate(Oid relation) {
     if (cache == nullptr)
         return;
     HASH_SEQ_STATUS scan;
@@ -215,10 +216,10 @@ void capture_row(const Capture& capture, TupleTableSlot* row) {
 }  // namespace
 
 void install_capture() {
-    CacheRegisterRelcacheCallback(invalidate, 0);
+    watch_relations(invalidate);
     for (const int roles : {AUTHOID, AUTHMEMROLEMEM})
         CacheRegisterSyscacheCallback(
-            roles, [](Datum, int, uint32) { invalidate(0, InvalidOid); }, 0);
+            roles, [](Datum, int, uint32) { invalidate(InvalidOid); }, 0);
     RegisterXactCallback(at_transaction_event, nullptr);
     install_buffer_callbacks();
     install_chunk_hook();

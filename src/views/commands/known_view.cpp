@@ -1,6 +1,7 @@
 #include "views/commands/known_view.h"
 
 #include "views/access/attempt.h"
+#include "views/access/relation_watch.h"
 #include "views/capture/sharing.h"
 #include "views/lifecycle/definition.h"
 
@@ -48,7 +49,7 @@ void KnownView::watch_catalogs() {
     control.entrysize = sizeof(Entry);
     entries = hash_create("rowmatch known views", 64, &control, HASH_ELEM | HASH_BLOBS);
 
-    static constexpr auto relation_changed = [](Datum, Oid relation) {
+    static constexpr auto relation_changed = [](Oid relation) {
         changes_seen++;
         for_each_entry([&](const Entry& entry) {
             KnownView& known = *entry.known;
@@ -56,12 +57,12 @@ void KnownView::watch_catalogs() {
                               !list_member_oid(known.relations_, relation);
         });
     };
-    CacheRegisterRelcacheCallback(relation_changed, 0);
+    watch_relations(relation_changed);
     for (const int catalog :
          {ATTNUM, AUTHOID, AUTHMEMROLEMEM, COLLOID, ENUMOID, NAMESPACEOID, OPEROID, PROCOID,
           RULERELNAME, TSCONFIGMAP, TSCONFIGOID, TSDICTOID, TYPEOID})
         CacheRegisterSyscacheCallback(
-            catalog, [](Datum, int, uint32) { relation_changed(0, InvalidOid); }, 0);
+            catalog, [](Datum, int, uint32) { relation_changed(InvalidOid); }, 0);
 }
 
 // A caller may still be using it.

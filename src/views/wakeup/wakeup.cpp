@@ -3,6 +3,7 @@
 // those that are known to have work.
 #include "views/wakeup/wakeup.h"
 
+#include "views/access/relation_watch.h"
 #include "views/wakeup/worker_slots.h"
 
 extern "C" {
@@ -14,7 +15,6 @@ extern "C" {
 #include "replication/logicalworker.h"
 #include "replication/worker_internal.h"
 #include "tcop/utility.h"
-#include "utils/inval.h"
 }
 
 namespace rowmatch::views {
@@ -32,13 +32,13 @@ bool answer_is_cached = false;
 bool cached_answer = false;
 Oid beacon = InvalidOid;  // options_beacon(), unless the database lacks the extension
 
-void forget_answer(Datum, Oid relation) {
+void forget_answer(Oid relation) {
     if (relation == beacon || !OidIsValid(relation) || !OidIsValid(beacon))
         answer_is_cached = false;
 }
 
 // Such a process truncates partitions with no statement and no trigger. Only this tells of it.
-void notice_replicated_truncate(Datum, Oid) {
+void notice_replicated_truncate(Oid) {
     wants_wake_up |= IsLogicalWorker();
 }
 
@@ -161,8 +161,8 @@ void install_wakeups() {
     worker_slots::install();
     RegisterXactCallback(at_transaction_event, nullptr);
     RegisterResourceReleaseCallback(after_transaction, nullptr);
-    CacheRegisterRelcacheCallback(forget_answer, 0);
-    CacheRegisterRelcacheCallback(notice_replicated_truncate, 0);
+    watch_relations(forget_answer);
+    watch_relations(notice_replicated_truncate);
     next_utility_hook = std::exchange(ProcessUtility_hook, process_utility);
 }
 
