@@ -124,6 +124,20 @@ TRUNCATE alerts;
 SELECT FROM rowmatch.refresh('alerts');
 SELECT count(*) FROM alerts;
 
+-- A new rule decides at once what is below a key's own watermark, or below its watermark upstream.
+CREATE TABLE beats (k int, at int);
+SELECT rowmatch.declare_stream('beats', 'append_only');
+INSERT INTO beats VALUES (1, 1), (1, 2), (1, 10), (2, 0);
+\set run 'SELECT * FROM %s MATCH_RECOGNIZE (PARTITION BY k ORDER BY at MEASURES LAST(at) AS at PATTERN (a{%s}))'
+SELECT rowmatch.create_matview('singles', format(:'run', 'beats', 1), 'final', watermark_per => 'partition'),
+       rowmatch.create_matview('by_key', format(:'run', 'beats', 3), 'final', watermark_per => 'partition'),
+       rowmatch.create_matview('chained', format(:'run', 'singles', 3), 'final');
+SELECT FROM rowmatch.alter_matview('by_key', format(:'run', 'beats', 2)),
+            rowmatch.alter_matview('chained', format(:'run', 'singles', 2)) c;
+SELECT k, at FROM by_key UNION ALL SELECT k, at FROM chained;
+SELECT stale FROM rowmatch.matviews WHERE matview = 'chained'::regclass;
+DROP TABLE chained, by_key, singles;
+
 -- pg_monitor sees that a view is behind, and no value.
 CREATE ROLE regress_watcher IN ROLE pg_monitor;
 INSERT INTO logins (who, at, ip) VALUES ('jo', 41, 'j41');

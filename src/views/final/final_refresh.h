@@ -9,6 +9,7 @@ namespace rowmatch::views {
 struct WatermarkRequest {
     Value position;  // NULL for none
     bool sets_back = false;
+    bool has_new_query = false;
     RowBuffer* changes = nullptr;  // rows of the log, to take in while its table has another form
 };
 

@@ -107,6 +107,15 @@ void WatermarkRule::advance(Value requested, RowReceiver& due) {
     key_ = nullptr;
 }
 
+void WatermarkRule::hand_over_reopened_keys() {
+    PositionCursor& deadlines = stores_.partitions.by_deadline();
+    deadlines.seek(BTLessStrategyNumber, stores_.marks.highest_watermark());
+    while (TupleTableSlot* row = deadlines.next()) {
+        if (is_below(stores_.partitions.state_in(row).deadline, watermark_of(row), type_))
+            hand_over_key(row);
+    }
+}
+
 void WatermarkRule::raise_key(const Value* key, const Mark& old, const Mark& mark) {
     if (!is_below(higher_of(state_.watermark, old.watermark, type_), mark.watermark, type_))
         return;

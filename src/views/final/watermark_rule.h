@@ -57,6 +57,10 @@ class WatermarkRule {
     // waiting events that this settles, and one with only a key for each deadline that it passes.
     void advance(Value requested, RowReceiver& due);
 
+    // After advance(), which looks only at the keys whose watermarks rise: hands over the others
+    // too, if Partitions::reopen has set their deadlines back.
+    void hand_over_reopened_keys();
+
   protected:
     WatermarkRule(const Setup& setup, bool by_key);
     ~WatermarkRule() = default;
