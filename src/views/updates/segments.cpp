@@ -140,7 +140,7 @@ ResumePoint SegmentStore::first_point(const Value* partition) {
 std::optional<Range> SegmentStore::extent_of(const Value* partition) {
     Range extent;
     for (const auto& [direction, end] : {std::pair{ForwardScanDirection, &Range::low},
-                                        std::pair{BackwardScanDirection, &Range::high}}) {
+                                         std::pair{BackwardScanDirection, &Range::high}}) {
         seek(partition, {});
         TupleTableSlot* row = cursor_.next(direction);
         if (row == nullptr)

@@ -462,9 +462,9 @@ bool repair(RefreshContext& refresh, Invalidations& invalid) {
         List* group =
             next_group(invalid, looks_ahead ? group_partitions
                                             : std::clamp<int64>(partitions, 1, group_partitions));
-        gives_up = looks_ahead && partitions == 0 &&
-                   cost.rules_out(list_length(group) * total /
-                                  static_cast<double>(invalid.count_read()));
+        gives_up =
+            looks_ahead && partitions == 0 &&
+            cost.rules_out(list_length(group) * total / static_cast<double>(invalid.count_read()));
         if (gives_up)
             return false;
         partitions += list_length(group);
