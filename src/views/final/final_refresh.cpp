@@ -50,7 +50,7 @@ class Refresh {
     void run(const WatermarkRequest& request, RowBuffer& matches) {
         take_in(request);
         rule_.advance(request.position, events_);
-        if (request.has_new_query)
+        if (request.has_new_query())
             rule_.hand_over_reopened_keys();
         if (has_failures_to_skip(refresh_))
             add_failed_partitions(refresh_, layout_, events_);
@@ -108,7 +108,7 @@ bool take_in_and_match(RefreshContext& refresh, WatermarkState& state,
                        const WatermarkRequest& request, RowBuffer& matches) {
     const Matview& view = refresh.view;
     const bool has_work = !refresh.state.populated || !request.position.null ||
-                          request.has_new_query || state.is_from_format_1 ||
+                          request.has_new_query() || state.is_from_format_1 ||
                           has_logged_changes(view, refresh.view_query) ||
                           has_failures_to_skip(refresh);
     if (!has_work && !can_move_without_rows(view, refresh.view_query))

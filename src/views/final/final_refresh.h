@@ -9,8 +9,9 @@ namespace rowmatch::views {
 struct WatermarkRequest {
     Value position;  // NULL for none
     bool sets_back = false;
-    bool has_new_query = false;
     RowBuffer* changes = nullptr;  // rows of the log, to take in while its table has another form
+
+    bool has_new_query() const { return changes != nullptr; }
 };
 
 // Takes in the new rows, moves the watermarks, matches what is then settled, and stores `state`.

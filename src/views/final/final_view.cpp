@@ -169,8 +169,7 @@ class FinalView final : public ViewKind {
         state.attempts_expire = false;
         RowBuffer& changes = take_over.take_changes();
         RowBuffer matches(refresh.row_descriptor);
-        take_in_and_match(refresh, state,
-                          {.position = {}, .has_new_query = true, .changes = &changes}, matches);
+        take_in_and_match(refresh, state, {.position = {}, .changes = &changes}, matches);
         changes.close();
         emit(refresh, matches);
         take_over.replace_log();
