@@ -3,12 +3,6 @@
 namespace rowmatch::views {
 namespace {
 
-KeyTypes row_key_types() {
-    return KeyTypes{}
-        .followed_by(make<KeyType>(INT8OID, InvalidOid, false, false))
-        .followed_by(make<KeyType>(UUIDOID, InvalidOid, false, false));
-}
-
 TupleDesc with_key_first(TupleDesc descriptor) {
     const int count = descriptor->natts;
     TupleDesc result = CreateTemplateTupleDesc(count);
@@ -42,6 +36,12 @@ void Sorter::close() {
     tuplesort_end(state_);
 }
 
+void Sorter::clear() {
+    ExecClearTuple(row_);
+    tuplesort_reset(state_);
+    sorted_ = false;
+}
+
 void Sorter::receive(TupleTableSlot* row) {
     ResourceOwner before = std::exchange(CurrentResourceOwner, owner_);
     tuplesort_puttupleslot(state_, row);
@@ -53,6 +53,12 @@ TupleTableSlot* Sorter::next() {
     if (!std::exchange(sorted_, true))
         tuplesort_performsort(state_);
     return tuplesort_gettupleslot(state_, true, false, row_, nullptr) ? row_ : nullptr;
+}
+
+KeyTypes row_key_types() {
+    return KeyTypes{}
+        .followed_by(make<KeyType>(INT8OID, InvalidOid, false, false))
+        .followed_by(make<KeyType>(UUIDOID, InvalidOid, false, false));
 }
 
 RowKeySorter::RowKeySorter(TupleDesc descriptor)

@@ -16,6 +16,7 @@ class Sorter final : public RowReceiver {
     // By `keys`, which describe the first columns.
     Sorter(TupleDesc descriptor, const KeyTypes& keys);
     void close();
+    void clear();
 
     void receive(TupleTableSlot* row) override;
 
@@ -29,12 +30,15 @@ class Sorter final : public RowReceiver {
     bool sorted_ = false;
 };
 
-// The same, by the RowKey in the last columns. It sorts the rows with those moved to the front,
+KeyTypes row_key_types();
+
+// Sorts by the RowKey in the last columns. It sorts the rows with those moved to the front,
 // where a comparison need not walk over the others.
 class RowKeySorter final : public RowReceiver {
   public:
     explicit RowKeySorter(TupleDesc descriptor);
     void close() { sorter_.close(); }
+    void clear() { sorter_.clear(); }
 
     void receive(TupleTableSlot* row) override;
     TupleTableSlot* next();

@@ -1,5 +1,6 @@
 #include "views/updates/updates_view.h"
 
+#include "views/access/run_sorter.h"
 #include "views/capture/change_log.h"
 #include "views/capture/place.h"
 #include "views/capture/trigger.h"
@@ -44,7 +45,7 @@ void write_rows(RefreshContext& refresh, RowBuffer& rows, const FailedPartitions
         writer.write();
         return;
     }
-    RowKeySorter sorter(refresh.row_descriptor);
+    RunSorter sorter(refresh.row_descriptor);
     rows.for_each([&](TupleTableSlot* row) { sorter.receive(row); });
     replace_contents(refresh, sorter, [&](const RowKey& key) { return failed.contain(key); });
     sorter.close();

@@ -1,5 +1,6 @@
 #include "views/updates/rebuild/staging.h"
 
+#include "views/access/run_sorter.h"
 #include "views/output/difference.h"
 
 namespace rowmatch::views {
@@ -30,7 +31,7 @@ class StagedKeys {
     }
 
     const Matview& view_;
-    RowKeySorter sorter_;
+    RunSorter sorter_;
     bool is_read_ = false;
     TupleTableSlot* next_ = nullptr;
 };
@@ -74,7 +75,7 @@ void Stager::close() {
 }
 
 void merge_staged(RefreshContext& refresh, const FailedPartitions& failed) {
-    RowKeySorter rows(refresh.row_descriptor);
+    RunSorter rows(refresh.row_descriptor);
     SideRelation pending(refresh.view, pending_table(refresh.view_query));
     pending.for_each([&](TupleTableSlot* row) {
         if (!failed.contain(RowKey::of(row)))
