@@ -195,14 +195,13 @@ void ViewStatement::update(ContentsTable& table, TupleTableSlot* old_row, TupleT
     });
 }
 
-void ViewStatement::remove(TupleTableSlot* old_row) {
+void ViewStatement::remove(ItemPointerData location) {
     write_row(deletes_, [&] {
-        ItemPointer location = &old_row->tts_tid;
         if (target_->ri_TrigDesc->trig_delete_before_row &&
-            !fire_before_row(ExecBRDeleteTriggers, state_, &concurrent_update_, target_, location))
+            !fire_before_row(ExecBRDeleteTriggers, state_, &concurrent_update_, target_, &location))
             return false;
-        simple_table_tuple_delete(target_->ri_RelationDesc, location, GetActiveSnapshot());
-        ExecARDeleteTriggers(state_, target_, location, nullptr, deletes_.transition, false);
+        simple_table_tuple_delete(target_->ri_RelationDesc, &location, GetActiveSnapshot());
+        ExecARDeleteTriggers(state_, target_, &location, nullptr, deletes_.transition, false);
         return true;
     });
 }

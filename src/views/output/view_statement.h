@@ -23,7 +23,7 @@ class ViewStatement {
 
     void insert_all(ContentsTable& table, RowBuffer& rows);
     void update(ContentsTable& table, TupleTableSlot* old_row, TupleTableSlot* row);
-    void remove(TupleTableSlot* old_row);
+    void remove(ItemPointerData location);
 
   private:
     struct Operation {

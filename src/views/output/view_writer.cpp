@@ -61,7 +61,7 @@ void ViewWriter::write_replacements(ContentsTable& table, RecordWriter* changelo
         if (is_update(change))
             updates++;
         else
-            refresh_.statement->remove(old_row(change));
+            refresh_.statement->remove(pointer_to(int8_in(change, width)));
     });
     if (updates > 0) {
         replacements_.for_each([&](TupleTableSlot* change) {
