@@ -9,6 +9,7 @@
 // row. A trigger that both have missed is found by the next refresh (sources.cpp).
 #include "views/capture/hypertable.h"
 
+#include "views/access/inheritance.h"
 #include "views/access/role.h"
 #include "views/access/table.h"
 #include "views/capture/capture.h"
@@ -75,12 +76,10 @@ TransactionId registrar_of(Oid table) {
 // The transaction that made the table a chunk. Invalid if it is none.
 TransactionId attacher_of(Oid table) {
     TransactionId writer = InvalidTransactionId;
-    scan_catalog(
-        InheritsRelationId, InheritsRelidSeqnoIndexId, {{Anum_pg_inherits_inhrelid, table}},
-        [&](HeapTuple row, Relation) {
-            if (is_hypertable(reinterpret_cast<Form_pg_inherits>(GETSTRUCT(row))->inhparent))
-                writer = HeapTupleHeaderGetXmin(row->t_data);
-        });
+    for_each_parent(table, [&](Oid parent, HeapTuple row) {
+        if (is_hypertable(parent))
+            writer = HeapTupleHeaderGetXmin(row->t_data);
+    });
     return writer;
 }
 
@@ -138,6 +137,14 @@ void make_fire_always(const StoredTrigger& trigger) {
         create_trigger(trigger.table, trigger.name, trigger.function, trigger.arguments,
                        trigger.type);
     });
+}
+
+template <class Predicate>
+void seal_copies(Oid chunk, Predicate is_wanted) {
+    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(chunk))) {
+        if (is_raw_copy(*trigger) && is_wanted(*trigger))
+            make_fire_always(*trigger);
+    }
 }
 
 // A restore brings triggers that are sealed already, and rows that the views have seen.
@@ -236,11 +243,9 @@ bool is_becoming_hypertable(Oid table) {
 
 // Each other capture trigger is left for its own views to find.
 void seal_chunk_late(Oid chunk, Oid capture_trigger) {
-    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(chunk))) {
-        if (is_raw_copy(*trigger) &&
-            (trigger->oid == capture_trigger || trigger->function != capture_function()))
-            make_fire_always(*trigger);
-    }
+    seal_copies(chunk, [&](const StoredTrigger& copy) {
+        return copy.oid == capture_trigger || copy.function != capture_function();
+    });
 }
 
 // If a trigger sees the first place in the file being filled, no row has gone past it.
@@ -253,10 +258,7 @@ void seal_chunk_at_first_row(const TriggerData& data) {
     if (ItemPointerGetBlockNumberNoCheck(place) != 0 ||
         ItemPointerGetOffsetNumberNoCheck(place) != FirstOffsetNumber || !is_new_chunk(table))
         return;
-    for (const StoredTrigger* trigger : each<StoredTrigger>(triggers_on(table))) {
-        if (is_raw_copy(*trigger))
-            make_fire_always(*trigger);
-    }
+    seal_copies(table, [](const StoredTrigger&) { return true; });
 }
 
 }  // namespace rowmatch::views

@@ -1,14 +1,11 @@
 #include "views/capture/sharing.h"
 
 #include "views/access/attempt.h"
+#include "views/access/inheritance.h"
 #include "views/access/trees.h"
 #include "views/capture/hypertable.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
-
-extern "C" {
-#include "catalog/pg_inherits.h"
-}
 
 namespace rowmatch::views {
 namespace {
@@ -112,13 +109,9 @@ List* readers_of_log(Oid table, const char* key) {
     List* readers = readers_among(triggers_on(table), key);
     if (readers != NIL)
         return readers;
-    check_stack_depth();
-    scan_catalog(InheritsRelationId, InheritsRelidSeqnoIndexId,
-                 {{Anum_pg_inherits_inhrelid, table}}, [&](HeapTuple row, Relation) {
-                     const Oid parent =
-                         reinterpret_cast<Form_pg_inherits>(GETSTRUCT(row))->inhparent;
-                     readers = readers != NIL ? readers : readers_of_log(parent, key);
-                 });
+    for_each_parent(table, [&](Oid parent, HeapTuple) {
+        readers = readers != NIL ? readers : readers_of_log(parent, key);
+    });
     return readers;
 }
 

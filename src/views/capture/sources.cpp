@@ -4,6 +4,7 @@
 // security that applies to it; and the definitions that the query rests on (query/hidden_inputs.h).
 #include "views/capture/sources.h"
 
+#include "views/access/inheritance.h"
 #include "views/access/role.h"
 #include "views/access/trees.h"
 #include "views/capture/bounds.h"
@@ -97,13 +98,10 @@ void add_version(Digest& digest, const RowVersion& version) {
 
 // A child keeps its trigger when it leaves its parent, and so when it comes back.
 void add_parentage(Digest& digest, Oid table) {
-    check_stack_depth();
-    scan_catalog(InheritsRelationId, InheritsRelidSeqnoIndexId,
-                 {{Anum_pg_inherits_inhrelid, table}}, [&](HeapTuple row, Relation) {
-                     add_version(digest, RowVersion::of(row));
-                     add_parentage(digest,
-                                   reinterpret_cast<Form_pg_inherits>(GETSTRUCT(row))->inhparent);
-                 });
+    for_each_parent(table, [&](Oid parent, HeapTuple row) {
+        add_version(digest, RowVersion::of(row));
+        add_parentage(digest, parent);
+    });
 }
 
 class Inspection {
