@@ -44,6 +44,7 @@ class Many {
                        const std::string& options = "");
     void create_views(const std::string& table, long long count, const std::string& options = "");
     void drop_views();
+    double create_and_drop(const std::string& query);
     double creation(const std::string& query);
     double refresh(const std::string& view) {
         return timed("SELECT rowmatch.refresh('" + view + "')");
@@ -57,6 +58,7 @@ class Many {
     void measure_bulk_insert();
     double alert_milliseconds();
     void measure_alerts();
+    void measure_bulk_refresh(const std::string& change, const std::function<void()>& prepare);
     void measure_bulk_refreshes();
     void measure_table_partitions();
     void measure_bad_row();
@@ -103,13 +105,14 @@ void Many::drop_views() {
     }
 }
 
+double Many::create_and_drop(const std::string& query) {
+    const double time = create_view("fresh", query);
+    db_.run("DROP TABLE fresh");
+    return time;
+}
+
 double Many::creation(const std::string& query) {
-    return medians({[&] {
-                       const double time = create_view("fresh", query);
-                       db_.run("DROP TABLE fresh");
-                       return time;
-                   }},
-                   bench_.options.runs)[0];
+    return medians({[&] { return create_and_drop(query); }}, bench_.options.runs)[0];
 }
 
 void Many::compare(const std::string& figure, double value, double baseline, Unit unit,
@@ -120,7 +123,7 @@ void Many::compare(const std::string& figure, double value, double baseline, Uni
 }
 
 void Many::measure_commits() {
-    const long long commits = scaled(20000, 200);
+    const long long commits = scaled(4000, 40);
     const long long views = scaled(50, 5);
     db_.run("CREATE SEQUENCE ticks");
     std::vector<std::function<double()>> actions;
@@ -138,7 +141,7 @@ void Many::measure_commits() {
                    commits;
         });
     }
-    const auto figures = medians(actions, bench_.options.runs);
+    const auto figures = medians(actions, 5 * bench_.options.runs);
     const std::string name = "One-row commits, " + to_string(views) + " views over 1: ";
     compare(name + "time", figures[2], figures[0], kMicroseconds, 1.5);
     compare(name + "WAL", figures[3], figures[1], {" bytes", 0}, 1.5);
@@ -219,26 +222,33 @@ void Many::measure_alerts() {
     drop_views();
 }
 
+// Each run starts from a new table and view, which `prepare` makes and leaves stale.
+void Many::measure_bulk_refresh(const std::string& change, const std::function<void()>& prepare) {
+    const auto refresh_anew = [&] {
+        db_.run("DROP TABLE IF EXISTS of_bulk, bulk");
+        create_table("bulk");
+        prepare();
+        db_.run("VACUUM ANALYZE bulk");
+        return refresh("of_bulk");
+    };
+    const auto times =
+        medians({refresh_anew, [&] { return create_and_drop(dips("bulk")); }}, bench_.options.runs);
+    check("of_bulk");
+    compare("Refresh after " + change + ", over create_matview", times[0], times[1], kSeconds, 2.5);
+    drop_views();
+}
+
 void Many::measure_bulk_refreshes() {
     const long long keys = scaled(1000000, 1000);
-    create_table("keys");
-    create_view("of_keys", dips("keys"));
-    fill("keys", "i", keys);
-    db_.run("VACUUM ANALYZE keys");
-    const double new_keys = refresh("of_keys");
-    compare("Refresh after " + with_commas(keys) + " new keys, over create_matview", new_keys,
-            creation(dips("keys")), kSeconds, 2.5);
-
-    create_table("series");
-    fill("series", "i % 500", scaled(500000, 5000));
-    create_view("of_series", dips("series"));
-    db_.run("UPDATE series SET v = 15 - v");
-    db_.run("VACUUM ANALYZE series");
-    const double all_rows = refresh("of_series");
-    check("of_series");
-    compare("Refresh after every row has changed, over create_matview", all_rows,
-            creation(dips("series")), kSeconds, 2.5);
-    drop_views();
+    measure_bulk_refresh(with_commas(keys) + " new keys", [&] {
+        create_view("of_bulk", dips("bulk"));
+        fill("bulk", "i", keys);
+    });
+    measure_bulk_refresh("every row has changed", [&] {
+        fill("bulk", "i % 500", scaled(500000, 5000));
+        create_view("of_bulk", dips("bulk"));
+        db_.run("UPDATE bulk SET v = 15 - v");
+    });
 }
 
 void Many::measure_table_partitions() {

@@ -4,6 +4,9 @@
 namespace rowmatch::bench {
 namespace {
 
+// These queries are short, and a second core is what the machine gives least steadily.
+constexpr int kRunsFactor = 3;
+
 // The scan of the table can be parallel while the matching is not.
 bool matches_in_parallel(Session& db, const Workload& workload) {
     const std::string plan = db.value("EXPLAIN (FORMAT json) " + workload.statement());
@@ -25,7 +28,7 @@ void measure_parallel(Benchmark& bench) {
             median_seconds({checked(serial, workload.statement(), answer),
                             checked(db, workload.statement(), answer),
                             [&] { serial.run(workload.floor); }, [&] { db.run(workload.floor); }},
-                           bench.options.runs);
+                           kRunsFactor * bench.options.runs);
         const double one = times[0];
         const double two = times[1];
         if (workload.partitioned()) {
