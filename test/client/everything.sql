@@ -62,9 +62,10 @@ END $$;
 CREATE PROCEDURE model.append(first int, last int, rarity int, salt int) LANGUAGE plpgsql AS $$
 BEGIN
   WITH new AS (
-    INSERT INTO feed (k, ts, v)
-    SELECT k, ts, abs(hashint4(k * 7919 + ts * 31 + salt) % 6)
-    FROM generate_series(0, 2) k, generate_series(first, last) ts
+    INSERT INTO feed (k, ts, v, w)
+    SELECT k, ts, v, 5 - v
+    FROM generate_series(0, 2) k, generate_series(first, last) ts,
+         abs(hashint4(k * 7919 + ts * 31 + salt) % 6) v
     WHERE hashint4(k + ts * 131 + salt) % rarity = 0 AND (k, ts) NOT IN (SELECT k, ts FROM feed)
     RETURNING k, ts, v)
   INSERT INTO model.given SELECT name, new.* FROM new, model.views WHERE is_final;
@@ -73,7 +74,7 @@ END $$;
 CREATE PROCEDURE model.attach(key int, first int) LANGUAGE plpgsql AS $$
 BEGIN
   EXECUTE format('CREATE TABLE feed_%s (LIKE feed);
-    INSERT INTO feed_%1$s SELECT %1$s, %2$s + g, g * g %% 5 FROM generate_series(0, 5) g;
+    INSERT INTO feed_%1$s SELECT %1$s, %2$s + g, g * g %% 5, 5 - g * g %% 5 FROM generate_series(0, 5) g;
     ALTER TABLE feed ATTACH PARTITION feed_%1$s FOR VALUES IN (%1$s)', key, first);
   INSERT INTO model.given SELECT name, k, ts, v FROM feed, model.views WHERE is_final AND k = key;
 END $$;
@@ -140,7 +141,7 @@ CREATE PROCEDURE model.compare(view text, has_all bool, moment text) LANGUAGE pl
 DECLARE
   m model.views := (SELECT views FROM model.views WHERE name = view);
   query text := format(m.template, CASE WHEN m.is_final AND m.source = 'feed'
-    THEN format('(SELECT * FROM model.given WHERE matview = %L)', view) ELSE m.source END);
+    THEN format('(SELECT *, 5 - v AS w FROM model.given WHERE matview = %L)', view) ELSE m.source END);
   wanted text := format('SELECT * FROM rowmatch.match_recognize(%L) AS m (k int, ts int, v int)',
                         format('SELECT k, ts, v FROM (%s) q', query));
   got text := format('SELECT k, ts, v FROM %I UNION ALL

@@ -86,11 +86,17 @@ class Faults : public DatabaseTest {
             if (view != sharers.back())
                 upkeep.push_back("SELECT rowmatch.refresh('" + view + "')");
         }
+        for (const std::string& view : final_sharers)
+            create_view(db, view, v_shape("events"), ", emit => 'final'");
+        upkeep.push_back("SELECT rowmatch.refresh('" + final_sharers.front() + "')");
         db.run("SELECT rowmatch.subscribe('incremental', 'replay', 'retract')");
     }
 
     // These share the log of "incremental". The last is refreshed only between faults.
     const std::vector<std::string> sharers = {"sharer_1", "sharer_2", "sharer_3", "laggard"};
+
+    // Likewise, for "alerts".
+    const std::vector<std::string> final_sharers = {"more_alerts", "lagging_alerts"};
 
     // Those that a worker refreshes, each with its source.
     std::vector<std::pair<std::string, std::string>> background_views;
@@ -199,6 +205,10 @@ class Faults : public DatabaseTest {
         for (const std::string& view : sharers) {
             session.run("SELECT rowmatch.refresh('" + view + "')");
             compare(session, columns + view, "TABLE of_t");
+        }
+        for (const std::string& view : final_sharers) {
+            session.run("SELECT rowmatch.refresh('" + view + "')");
+            compare(session, columns + view, "TABLE of_events");
         }
         session.run(replay);
         compare(session, columns + "replayed WHERE added",

@@ -117,7 +117,7 @@ bool Author::is_read(const View& view, bool by_final) const {
 
 void Author::create_sources() {
     is_partitioned_ = dice_.one_in(2);
-    const string columns = "(k int, ts int, v int, note text";
+    const string columns = "(k int, ts int, v int, w int, note text";
     const string key = any({", PRIMARY KEY (k, ts))", ", UNIQUE (k, ts))", ", UNIQUE (ts, k))"});
     add("CREATE TABLE ev " + columns + key +
         (is_partitioned_ ? " PARTITION BY RANGE (ts); "
@@ -141,8 +141,10 @@ void Author::create_sources() {
 
 void Author::choose_query(View& view) {
     const bool is_bounded = view.is_final || dice_.one_in(3);
-    const string input =
+    string input =
         view.is_simple && dice_.one_in(4) ? "(SELECT * FROM %1$s t WHERE v <> 4)" : "%1$s";
+    if (view.is_final && !reads_view(view) && dice_.one_in(3))
+        input = "(SELECT k, ts, w AS v FROM %1$s t)";
     const string clause = input + " s MATCH_RECOGNIZE (PARTITION BY k ORDER BY ts MEASURES " +
                           any(measures) + " AS v, FIRST(ts) AS ts " +
                           replaced(any(patterns), "%", is_bounded ? "WITHIN 8" : "") + ")";
@@ -157,7 +159,9 @@ string Author::query_arguments(const View& view) const {
 
 void Author::create_view() {
     View view{"v" + to_string(++created_), "feed"};
-    view.is_final = dice_.one_in(3);
+    // Final views tend to come in a row, so that they share a log.
+    view.is_final =
+        dice_.one_in(4) || (!views_.empty() && views_.back().is_final && dice_.one_in(2));
     view.is_simple = view.is_final || dice_.one_in(2);
     string options;
     if (const View* beneath = !views_.empty() && dice_.one_in(3) ? &any_view() : nullptr;
@@ -179,7 +183,8 @@ void Author::create_view() {
         options += ", background => true";
     choose_query(view);
     call("create", view,
-         ", '" + any({"ann", "ben"}) + "'" + query_arguments(view) + ", " + literal(options));
+         ", '" + any({"ann", "ann", "ann", "ben"}) + "'" + query_arguments(view) + ", " +
+             literal(options));
     views_.push_back(view);
 }
 

@@ -19,7 +19,8 @@ bool fits(const LogTarget& target, TupleDesc log) {
                (column.number <= log->natts &&
                 TupleDescAttr(log, column.number - 1)->atttypid == column.type);
     };
-    return target.columns != nullptr && has(target.time) && has(target.command) &&
+    return target.columns != nullptr && has(target.time) && has(target.transaction) &&
+           has(target.command) &&
            std::all_of(target.columns, target.columns + 1 + target.layout.width(), has);
 }
 
@@ -53,19 +54,21 @@ void append_to_own(Relation log, const LogTarget& target, const List* entries) {
 
 // False if the log is unfit.
 bool append_to_shared(Relation log, const LogTarget& target, const List* entries) {
-    const List* indexes =
-        fits(target, RelationGetDescr(log))
-            ? open_order_indexes(log, target.columns[0].number, target.command.number)
-            : NIL;
+    if (!fits(target, RelationGetDescr(log)))
+        return false;
+    const AttrNumber columns[] = {target.columns[0].number, target.transaction.number,
+                                  target.command.number};
+    const List* indexes = open_order_indexes(log, columns);
     if (indexes == NIL)
         return false;
-    Datum order[] = {Int64GetDatum(current_transaction()),
+    Datum order[] = {Int64GetDatum(current_run()), Int64GetDatum(current_transaction()),
                      Int64GetDatum(GetCurrentCommandId(true))};
-    bool nulls[] = {false, false};
+    bool nulls[] = {false, false, false};
     TupleTableSlot* row = MakeSingleTupleTableSlot(RelationGetDescr(log), &TTSOpsVirtual);
     for (const Value* entry : each<Value>(entries)) {
         fill(blank(row), target, order[0], entry);
-        set_column(row, target.command.number - 1, value_of(order[1]));
+        for (int i = 1; i < SharedLog::order_columns; i++)
+            set_column(row, columns[i] - 1, value_of(order[i]));
         simple_table_tuple_insert(log, row);
         for (RelationData* index : each<RelationData>(indexes))
             index_insert(index, order, nulls, &row->tts_tid, log, UNIQUE_CHECK_NO, false, nullptr);
@@ -88,13 +91,17 @@ void append_to_log(const LogTarget& target, const List* entries) {
             is_missed = !append_to_shared(log, target, entries);
         relation_close(log, NoLock);
     }
-    const List* logs = is_missed ? own_logs_of_readers(target.table, target.key) : NIL;
-    for (int i = 0; i < list_length(logs); i++)
-        note_unknown_change(list_nth_oid(logs, i));
+    if (is_missed)
+        note_unknown_changes(own_logs_of_readers(target.table, target.key));
 }
 
 void note_unknown_change(Oid log) {
     append_to_log({log}, list_make1(nullptr));
+}
+
+void note_unknown_changes(const List* logs) {
+    for (int i = 0; i < list_length(logs); i++)
+        note_unknown_change(list_nth_oid(logs, i));
 }
 
 }  // namespace rowmatch::views

@@ -16,7 +16,7 @@ struct LogTarget {
     Oid log = InvalidOid;
     BranchLayout layout{};
 
-    // The branch's number or, in a shared log, the transaction's; then the layout's. Null if the
+    // The branch's number or, in a shared log, the run; then the layout's. Null if the
     // log has none, and can only be told that something has changed.
     LogColumn* columns = nullptr;
     LogColumn time{};          // its number is 0 if the log has no such column
@@ -26,6 +26,7 @@ struct LogTarget {
     // For a shared log.
     const char* key = nullptr;
     Oid table = InvalidOid;  // that has its trigger
+    LogColumn transaction{};
     LogColumn command{};
 };
 
@@ -34,5 +35,6 @@ void append_to_log(const LogTarget& target, const List* entries);
 
 // Says in a view's own log that it has missed a change.
 void note_unknown_change(Oid log);
+void note_unknown_changes(const List* logs);
 
 }  // namespace rowmatch::views

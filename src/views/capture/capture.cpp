@@ -9,7 +9,7 @@
 #include "views/access/relation_watch.h"
 #include "views/capture/buffer.h"
 #include "views/capture/hypertable.h"
-#include "views/capture/sharing.h"
+#include "views/capture/slots.h"
 #include "views/catalog/extension.h"
 #include "views/wakeup/wakeup.h"
 
@@ -29,6 +29,7 @@ struct Capture {
     AttrNumber* columns = nullptr;  // of each source, in the trigger's table
     Value* values = nullptr;
     bool rows_are_old = false;  // they only move within the source
+    List* unserved_logs = NIL;  // of the readers of a shared log whose columns it may leave out
 };
 
 struct CacheEntry {
@@ -84,6 +85,7 @@ void set_sources(Capture& capture, Relation table) {
     LogTarget& target = capture.target;
     const int count = list_length(target.layout.sources);
     target.layout.sources = copyObject(target.layout.sources);
+    target.layout.slots = list_copy(target.layout.slots);
     if (const KeyType* range = target.layout.range)
         target.layout.range =
             make<KeyType>(range->type, range->collation, range->descending, range->nulls_first);
@@ -100,8 +102,9 @@ void set_sources(Capture& capture, Relation table) {
 }
 
 // Null if the table is not the branch's. Raises if its rows cannot be logged. `key` is that of the
-// shared log, or null for the view's own.
-Capture* prepare_capture(const Matview& view, Relation table, int number, const char* key) {
+// shared log, or null for the view's own. `copied` is in place of the branch's own layout.
+Capture* prepare_capture(const Matview& view, Relation table, int number, const char* key,
+                         const BranchLayout* copied = nullptr) {
     const ViewQuery& view_query = query_of(view);
     if (view_query.obstacle != nullptr || number < 0 || number >= list_length(view_query.sources) ||
         !belongs_to(table, view_query.branch(number)))
@@ -111,7 +114,7 @@ Capture* prepare_capture(const Matview& view, Relation table, int number, const 
         ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
                 errmsg_internal("the view's owner may not see the table's rows"));
 
-    BranchLayout layout = branch_layout(view, view_query, number);
+    BranchLayout layout = copied != nullptr ? *copied : branch_layout(view, view_query, number);
     if (key != nullptr)
         layout.first_column = SharedLog::first_value_column;
     SideRelation& log =
@@ -130,35 +133,72 @@ Capture* prepare_capture(const Matview& view, Relation table, int number, const 
     }
     if (!view.is_format_1)
         capture->target.time = {log.stored_number(log.column("logged_at")), TIMESTAMPTZOID};
-    if (key != nullptr)
-        capture->target.command = {log.stored_number(SharedLog::command_column), INT8OID};
+    if (key != nullptr) {
+        capture->target.transaction = {log.stored_number(log.column("transaction")), INT8OID};
+        capture->target.command = {log.stored_number(log.column("command")), INT8OID};
+    }
     log.close();
     capture->rows_are_old = RelationGetRelid(table) != source && is_becoming_hypertable(source);
     return capture;
 }
 
-// Any of the log's readers can say what it holds. Failing that, they are told only that something
-// has changed.
-Capture* find_shared_capture(Relation table, const char* key) {
+// Null if the reader is damaged.
+Capture* try_capture(const LogReader& reader, Relation table, const char* key) {
+    const Matview* view = find_matview_by_id(reader.view);
+    Capture* capture = nullptr;
+    attempt([&] {
+        if (view != nullptr && shares_logs(*view) &&
+            copies_rows(*view) == (reader.slots != nullptr))
+            capture = prepare_capture(*view, table, reader.branch, key);
+    });
+    return capture;
+}
+
+// Any of the log's readers can say what it holds.
+Capture* capture_keys(const List* readers, Relation table, const char* key) {
     constexpr int most_tries = 8;
-    const List* readers = readers_of_log(RelationGetRelid(table), key);
     Capture* capture = nullptr;
     for (int i = 0; i < std::min(list_length(readers), most_tries) && capture == nullptr; i++) {
-        const auto* reader = static_cast<LogReader*>(list_nth(readers, i));
-        const Matview* view = find_matview_by_id(reader->view);
-        attempt([&] {
-            if (view != nullptr && shares_logs(*view))
-                capture = prepare_capture(*view, table, reader->branch, key);
-        });
+        if (const auto* reader = static_cast<LogReader*>(list_nth(readers, i)); !reader->slots)
+            capture = try_capture(*reader, table, key);
     }
+    return capture;
+}
+
+Capture* capture_rows(const List* readers, Relation table, const char* key) {
+    const CopiedColumns copied = columns_copied_for(readers);
+    Capture* capture = nullptr;
+    attempt([&] {
+        if (copied.view != nullptr)
+            capture =
+                prepare_capture(*copied.view, table, copied.layout.branch, key, &copied.layout);
+    });
+    if (capture != nullptr) {
+        const List* logs = own_logs_of(copied.unserved);
+        in_context(cache_context, [&] { capture->unserved_logs = list_copy(logs); });
+    }
+    return capture;
+}
+
+// A final view that is a log's only reader gets its rows in its own log, which has no index to keep
+// up. If the rows cannot be logged, the readers are told only that something has changed.
+Capture* find_shared_capture(Relation table, const char* key) {
+    const List* readers = readers_of_log(RelationGetRelid(table), key);
     if (readers == NIL)
         return nullptr;
+    const LogReader& first = *static_cast<LogReader*>(linitial(readers));
+    if (first.slots != nullptr && list_length(readers) == 1) {
+        if (Capture* own = try_capture(first, table, nullptr))
+            return own;
+    }
+    Capture* capture = first.slots != nullptr ? capture_rows(readers, table, key)
+                                              : capture_keys(readers, table, key);
     in_context(cache_context, [&] {
         if (capture == nullptr)
             capture = make<Capture>();
         capture->target.key = pstrdup(key);
     });
-    capture->target.table = static_cast<LogReader*>(linitial(readers))->trigger->table;
+    capture->target.table = first.trigger->table;
     return capture;
 }
 
@@ -199,7 +239,8 @@ Capture* cached_capture(Relation table, const Trigger& trigger) {
         entry->capture = find_capture(table, trigger);
         entry->valid = true;
         // No invalidation tells when a view is mended.
-        cache_has_garbage |= entry->capture == nullptr || entry->capture->columns == nullptr;
+        cache_has_garbage |= entry->capture == nullptr || entry->capture->columns == nullptr ||
+                             entry->capture->unserved_logs != NIL;
     }
     return entry->capture;
 }
@@ -211,6 +252,23 @@ void capture_row(const Capture& capture, TupleTableSlot* row) {
         copy_to_log(capture.target, capture.values);
     else
         note_change(capture.target, capture.values);
+    note_unknown_changes(capture.unserved_logs);
+}
+
+void warn_of_unrecognized_rows(Oid table, const Trigger& trigger, Oid source) {
+    List* ids = trigger.tgnargs > 1 ? list_make1_int(pg_strtoint32(trigger.tgargs[0])) : NIL;
+    for (const LogReader* reader :
+         each<LogReader>(ids == NIL ? readers_of_log(table, trigger.tgargs[0]) : NIL))
+        ids = list_append_unique_int(ids, reader->view);
+    for (int i = 0; i < list_length(ids); i++) {
+        if (const Matview* view = find_matview_by_id(list_nth_int(ids, i)))
+            ereport(WARNING,
+                    errmsg("materialized view \"%s\" takes all rows of table \"%s\" as new",
+                           view->name(), get_rel_name(table)),
+                    errdetail("Table \"%s\" has no primary key by which to recognize rows that the "
+                              "view has seen already.",
+                              get_rel_name(source)));
+    }
 }
 
 }  // namespace
@@ -243,13 +301,7 @@ void capture_present_rows(Oid oid, const List* newcomers, Oid only) {
         if (!capture->target.layout.copies_rows || !table.has_rows())
             continue;
         if (primary_key_columns(capture->source) == NIL)
-            ereport(WARNING,
-                    errmsg("materialized view \"%s\" takes all rows of table \"%s\" as new",
-                           find_matview_by_id(pg_strtoint32(trigger.tgargs[0]))->name(),
-                           get_rel_name(oid)),
-                    errdetail("Table \"%s\" has no primary key by which to recognize rows that the "
-                              "view has seen already.",
-                              get_rel_name(capture->source)));
+            warn_of_unrecognized_rows(oid, trigger, capture->source);
         MemoryContext scratch = new_context();
         table.for_each(
             [&](TupleTableSlot* row) { in_scratch(scratch, [&] { capture_row(*capture, row); }); });

@@ -18,9 +18,6 @@ extern "C" {
 namespace rowmatch::views {
 namespace {
 
-// Trimming reads the place of every view that shares the log.
-constexpr int64 rows_between_trimmings = 1024;
-
 BranchLayout key_layout(const ViewQuery& view_query, int number) {
     BranchLayout layout;
     for (int i = 0; i <= number; i++) {
@@ -142,7 +139,7 @@ int64 Decoder::read_shared_log(int branch, const LogPlace& place) {
     layout.first_column = SharedLog::first_value_column;
     int64 rows = 0;
     const List* keys = NIL;
-    SharedLog(view_, reader->key, &layout).scan(place.unapplied(), [&](TupleTableSlot* row) {
+    SharedLog(view_, reader->key, &layout).scan(place, [&](TupleTableSlot* row) {
         if (rows++ == 0)
             keys = prepare_decoder(view_query_, layout, state_);
         return add(row, branch, keys);
@@ -150,35 +147,17 @@ int64 Decoder::read_shared_log(int branch, const LogPlace& place) {
     return rows;
 }
 
-// Those that are intact, one for each branch that reads any.
-List* memberships_of(const Matview& view, const ViewQuery& view_query) {
-    List* memberships = NIL;
-    for (int branch = 0; branch < list_length(view_query.sources); branch++) {
-        if (Membership* membership = find_membership(view, view_query, branch))
-            memberships = lappend(memberships, membership);
-    }
-    return memberships;
-}
-
 // It counts up to `most`, and past that takes the whole log to be waiting.
 void add_shared_backlog(const Matview& view, const List* keys, int64 most, Backlog& backlog) {
     for (const char* key : each<char>(keys)) {
         const SharedLog log(view, key);
         int64 rows = has_unflushed_changes(log.relation());
-        log.scan(LogPlace::read(view).unapplied(), [&](TupleTableSlot* row) {
+        log.scan(LogPlace::read(view), [&](TupleTableSlot* row) {
             backlog.since = std::min(backlog.since, int8_in(row, SharedLog::time_column));
             return ++rows < most;
         });
         backlog.changes += rows < most || most == 1 ? rows : std::max(rows, log.estimate_rows());
     }
-}
-
-// After the view has applied so many rows of its shared logs, which are all that it can see.
-void move_place(const Matview& view, const ViewQuery& view_query, int64 rows) {
-    const bool trims = rows >= rows_between_trimmings;
-    LogPlace::advance(view, trims ? 0 : rows);
-    for (const auto* membership : each<Membership>(trims ? memberships_of(view, view_query) : NIL))
-        trim_shared_log(view, membership->trigger->table, membership->log.key());
 }
 
 void empty_own_log(const Matview& view) {
@@ -188,11 +167,11 @@ void empty_own_log(const Matview& view) {
     see_own_writes();
 }
 
+}  // namespace
+
 bool copies_rows(const Matview& view) {
     return view.options().kind == Kind::final;
 }
-
-}  // namespace
 
 SideTable log_table(const Matview& view, const ViewQuery& view_query) {
     List* columns =
@@ -253,7 +232,7 @@ Backlog estimate_backlog(const Matview& view, const List* shared_logs, int64 sam
 void discard_log(const Matview& view, const ViewQuery& view_query) {
     empty_own_log(view);
     if (shares_logs(view))
-        move_place(view, view_query, rows_between_trimmings);
+        move_place(view, memberships_of(view, view_query), rows_between_trimmings);
 }
 
 void consume_log(const Matview& view, const ViewQuery& view_query, Invalidations& invalidations) {
@@ -271,7 +250,8 @@ void consume_log(const Matview& view, const ViewQuery& view_query, Invalidations
         invalidations.add_everything();
     empty_own_log(view);
     if (shared_rows > 0)
-        move_place(view, view_query, place.rows_since_trimming() + shared_rows);
+        move_place(view, memberships_of(view, view_query),
+                   place.rows_since_trimming() + shared_rows);
 }
 
 }  // namespace rowmatch::views

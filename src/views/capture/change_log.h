@@ -3,8 +3,8 @@
 //
 // A final view's log has a copy of each inserted row. In any other, a row says "this partition
 // changed from this position to that one". Writers run no user expression, so it holds the raw
-// columns that the keys read, and the refresh computes the keys. Most such rows go to a log that
-// the view shares with others (shared_log.h); the functions here cover that too.
+// columns that the keys read, and the refresh computes the keys. Most rows of either kind go to a
+// log that the view shares with others (shared_log.h); the functions here cover that too.
 #pragma once
 
 #include "views/capture/invalidations.h"
@@ -22,9 +22,12 @@ struct BranchLayout {
     const KeyType* range = nullptr;
 
     bool copies_rows = false;
+    List* slots = NIL;  // if it copies rows to a shared log, an integer for each source (slots.h)
 
     int width() const { return list_length(sources) + (range != nullptr); }
 };
+
+bool copies_rows(const Matview& view);
 
 // It has no index, so that writers cannot conflict.
 SideTable log_table(const Matview& view, const ViewQuery& view_query);

@@ -1,8 +1,12 @@
 #include "views/capture/replace.h"
 
 #include "views/capture/buffer.h"
-#include "views/capture/change_log.h"
+#include "views/capture/shared_rows.h"
 #include "views/capture/trigger.h"
+
+extern "C" {
+#include "catalog/pg_inherits.h"
+}
 
 namespace rowmatch::views {
 namespace {
@@ -30,8 +34,20 @@ bool is_captured_alike(const Matview& view, const ViewQuery* old_query,
 }
 
 void keep_writers_out(const ViewQuery& view_query) {
-    for (const Branch* branch : each<Branch>(view_query.sources))
+    for (const Branch* branch : each<Branch>(view_query.sources)) {
         LockRelationOid(branch->table, ShareRowExclusiveLock);
+        // A table partition or a child can be written without any lock on its parent.
+        if (branch->with_children)
+            find_all_inheritors(branch->table, ShareRowExclusiveLock, nullptr);
+    }
+}
+
+void prepare_to_leave_logs(const Matview& view, const ViewQuery& view_query) {
+    if (!copies_rows(view))
+        return;
+    keep_writers_out(view_query);
+    as_role(view.owner,
+            [&] { with_latest_snapshot([&] { withdraw_shared_rows(view, view_query); }); });
 }
 
 void replace_capture(const Matview& view, const ViewQuery* old_query, const ViewQuery* new_query) {

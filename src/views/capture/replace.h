@@ -12,6 +12,10 @@ bool is_captured_alike(const Matview& view, const ViewQuery* old_query, const Vi
 // until the transaction ends.
 void keep_writers_out(const ViewQuery& view_query);
 
+// Before a view gets another owner or a column another type, after which it could not read the logs
+// that it shares now.
+void prepare_to_leave_logs(const Matview& view, const ViewQuery& view_query);
+
 // As the view's owner. The new log is empty.
 void replace_capture(const Matview& view, const ViewQuery* old_query, const ViewQuery* new_query);
 

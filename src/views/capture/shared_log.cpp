@@ -22,27 +22,36 @@ char* relation_name(const char* key) {
     return psprintf("%s%s", prefix.data(), key);
 }
 
-bool is_plain_index(Relation index, AttrNumber transaction, AttrNumber command) {
-    const FormData_pg_index& form = *index->rd_index;
-    return index->rd_rel->relam == BTREE_AM_OID && form.indnatts == 2 &&
-           form.indkey.values[0] == transaction && form.indkey.values[1] == command &&
-           heap_attisnull(index->rd_indextuple, Anum_pg_index_indpred, nullptr);
+char* value_name(int number) {
+    return psprintf("value_%d", number);
 }
 
-// False if a view's place cannot be read just now, or at all.
-bool add_unapplied(const Matview& view, List** ranges) {
+bool is_plain_index(Relation index, const AttrNumber* columns) {
+    const FormData_pg_index& form = *index->rd_index;
+    bool is_plain = index->rd_rel->relam == BTREE_AM_OID &&
+                    form.indnatts == SharedLog::order_columns &&
+                    heap_attisnull(index->rd_indextuple, Anum_pg_index_indpred, nullptr);
+    for (int i = 0; is_plain && i < SharedLog::order_columns; i++)
+        is_plain = form.indkey.values[i] == columns[i];
+    return is_plain;
+}
+
+// Null if a view's place cannot be read just now, or at all.
+LogPlace* try_read_place(const Matview& view) {
     const Oid table = find_side_relation(view, place_table().name);
     if (!OidIsValid(table) || !ConditionalLockRelationOid(table, AccessShareLock))
-        return false;
-    const bool is_intact = side_table_problem(view, place_table()) == nullptr;
-    if (is_intact)
-        *ranges = list_concat(*ranges, LogPlace::read(view).unapplied());
+        return nullptr;
+    LogPlace* place = side_table_problem(view, place_table()) == nullptr
+                          ? make<LogPlace>(LogPlace::read(view))
+                          : nullptr;
     UnlockRelationOid(table, AccessShareLock);
-    return is_intact;
+    return place;
 }
 
-// The transactions before `end` that are in none of the ranges.
-List* complement(List* ranges, int64 end) {
+// The transactions of that run that are in none of the ranges.
+List* complement(List* ranges, int64 run) {
+    ranges =
+        lappend(ranges, make<TransactionRange>(TransactionRange{run, PG_INT64_MAX, PG_INT64_MAX}));
     list_sort(ranges, [](const ListCell* left, const ListCell* right) {
         const int64 a = static_cast<TransactionRange*>(lfirst(left))->first;
         const int64 b = static_cast<TransactionRange*>(lfirst(right))->first;
@@ -51,9 +60,8 @@ List* complement(List* ranges, int64 end) {
     List* gaps = NIL;
     int64 from = 0;
     for (const TransactionRange* range : each<TransactionRange>(ranges)) {
-        if (from < std::min(range->first, end))
-            gaps = lappend(
-                gaps, make<TransactionRange>(TransactionRange{from, std::min(range->first, end)}));
+        if (from < range->first)
+            gaps = lappend(gaps, make<TransactionRange>(TransactionRange{run, from, range->first}));
         from = std::max(from, range->end);
     }
     return gaps;
@@ -65,14 +73,19 @@ SharedLog::SharedLog(const Matview& view, const char* key, const BranchLayout* l
     const char* number = strrchr(key, '_');
     holder_ = make<Matview>(Matview{number ? atoi(number + 1) : 0, view.table, view.owner});
 
-    List* columns = add_column(add_column(NIL, "transaction", INT8OID), "command", INT8OID);
+    SideIndex order{"order", NIL};
+    List* columns = NIL;
+    for (const char* name : {"run", "transaction", "command"}) {
+        order.columns = lappend(order.columns, pstrdup(name));
+        columns = add_column(columns, name, INT8OID);
+    }
     columns = add_column(columns, "logged_at", TIMESTAMPTZOID);
     for (int i = 0; layout != nullptr && i < layout->width(); i++) {
         const auto* source =
             list_nth_node(Var, layout->sources, std::min(i, list_length(layout->sources) - 1));
-        columns = add_column(columns, psprintf("value_%d", i), getBaseType(source->vartype));
+        const int number = layout->slots != NIL ? list_nth_int(layout->slots, i) : i;
+        columns = add_column(columns, value_name(number), getBaseType(source->vartype));
     }
-    const SideIndex order{"order", list_make2(pstrdup("transaction"), pstrdup("command"))};
     description_ = {relation_name(psprintf("%d", atoi(key))), columns,
                     list_make1(make<SideIndex>(order))};
 }
@@ -83,8 +96,9 @@ bool SharedLog::is_intact() const {
         return false;
     SideRelation& table = *open(AccessShareLock);
     Relation index = index_open(table.index(), AccessShareLock);
-    const bool is_maintained = is_plain_index(index, table.stored_number(transaction_column),
-                                              table.stored_number(command_column));
+    const AttrNumber columns[] = {table.stored_number(0), table.stored_number(1),
+                                  table.stored_number(2)};
+    const bool is_maintained = is_plain_index(index, columns);
     index_close(index, AccessShareLock);
     table.close();
     return is_maintained;
@@ -100,37 +114,110 @@ int64 SharedLog::estimate_rows() const {
     return static_cast<int64>(rows);
 }
 
+List* SharedLog::value_types() const {
+    const Oid table = relation();
+    List* types = NIL;
+    while (const AttrNumber column = get_attnum(table, value_name(list_length(types))))
+        types = lappend_oid(types, get_atttype(table, column));
+    return types;
+}
+
 SideRelation* SharedLog::open(LOCKMODE mode) const {
     return make<SideRelation>(*holder_, description_, mode);
 }
 
 void SharedLog::seek(IndexCursor& cursor, const TransactionRange& range) {
-    ScanKeyData keys[2];
+    ScanKeyData keys[3];
+    ScanKeyInit(&keys[0], 1, BTEqualStrategyNumber, F_INT8EQ, Int64GetDatum(range.run));
     if (range.first_command > 0) {
-        ScanKeyInit(&keys[0], 1, BTEqualStrategyNumber, F_INT8EQ, Int64GetDatum(range.first));
-        ScanKeyInit(&keys[1], 2, BTGreaterEqualStrategyNumber, F_INT8GE,
+        ScanKeyInit(&keys[1], 2, BTEqualStrategyNumber, F_INT8EQ, Int64GetDatum(range.first));
+        ScanKeyInit(&keys[2], 3, BTGreaterEqualStrategyNumber, F_INT8GE,
                     Int64GetDatum(range.first_command));
     } else {
-        ScanKeyInit(&keys[0], 1, BTGreaterEqualStrategyNumber, F_INT8GE,
+        ScanKeyInit(&keys[1], 2, BTGreaterEqualStrategyNumber, F_INT8GE,
                     Int64GetDatum(range.first));
-        ScanKeyInit(&keys[1], 1, BTLessStrategyNumber, F_INT8LT, Int64GetDatum(range.end));
+        ScanKeyInit(&keys[2], 2, BTLessStrategyNumber, F_INT8LT, Int64GetDatum(range.end));
     }
-    cursor.seek(keys, 2);
+    cursor.seek(keys, 3);
+}
+
+// It steps around the current run, whose entries may start with many that are dead.
+List* SharedLog::runs_in(SideRelation& table) {
+    List* runs = NIL;
+    IndexCursor cursor(table, table.index());
+    for (auto [after, before] : {std::pair<int64, int64>{PG_INT64_MIN, current_run()},
+                                 std::pair<int64, int64>{current_run(), PG_INT64_MAX}}) {
+        for (;;) {
+            ScanKeyData keys[2];
+            ScanKeyInit(&keys[0], 1, BTGreaterStrategyNumber, F_INT8GT, Int64GetDatum(after));
+            ScanKeyInit(&keys[1], 1, BTLessStrategyNumber, F_INT8LT, Int64GetDatum(before));
+            cursor.seek(keys, 2);
+            TupleTableSlot* row = cursor.next();
+            if (row == nullptr)
+                break;
+            after = int8_in(row, 0);
+            runs = lappend(runs, make<int64>(after));
+        }
+    }
+    cursor.close();
+    return lappend(runs, make<int64>(current_run()));
+}
+
+bool SharedLog::has_rows_in(TransactionRange range) const {
+    bool found = false;
+    SideRelation& table = *open(AccessShareLock);
+    scan(table, list_make1(&range), [&](TupleTableSlot*) { return !(found = true); });
+    table.close();
+    return found;
+}
+
+// A prepared transaction is among the running ones. If rows with its id can be seen already, they
+// are from another cluster.
+List* SharedLog::state_of_other_runs(const List* logs) {
+    List* ranges = NIL;
+    const auto is_listed = [&](int64 run) {
+        bool listed = run == current_run();
+        for (const TransactionRange* range : each<TransactionRange>(ranges))
+            listed |= range->run == run;
+        return listed;
+    };
+    const auto add_unless_seen = [&](const TransactionRange& range) {
+        for (const SharedLog* log : each<SharedLog>(logs)) {
+            if (log->has_rows_in(range))
+                return;
+        }
+        ranges = lappend(ranges, make<TransactionRange>(range));
+    };
+    for (const SharedLog* log : each<SharedLog>(logs)) {
+        SideRelation& table = *log->open(AccessShareLock);
+        for (const int64* run : each<int64>(runs_in(table))) {
+            if (is_listed(*run))
+                continue;
+            ranges = lappend(ranges, make<TransactionRange>(TransactionRange{*run, 0, 1}));
+            for (const int64 id : running_transactions())
+                add_unless_seen({*run, id, id + 1});
+        }
+        table.close();
+    }
+    return ranges;
 }
 
 void SharedLog::remove_applied(const List* views) const {
-    // The snapshot can see a row of a transaction that has yet to begin only if it was restored.
-    const int64 next = next_transaction();
-    List* removed = list_make1(make<TransactionRange>(TransactionRange{next, PG_INT64_MAX}));
-
-    List* unapplied = NIL;
-    bool is_known = true;
-    for (const Matview* view : each<Matview>(views))
-        is_known = is_known && add_unapplied(*view, &unapplied);
-    if (is_known)
-        removed = list_concat(removed, complement(unapplied, next));
+    List* places = NIL;
+    for (const Matview* view : each<Matview>(views)) {
+        places = lappend(places, try_read_place(*view));
+        if (llast(places) == nullptr)
+            return;
+    }
 
     SideRelation& table = *open(RowExclusiveLock);
+    List* removed = NIL;
+    for (const int64* run : each<int64>(runs_in(table))) {
+        List* unapplied = NIL;
+        for (const LogPlace* place : each<LogPlace>(places))
+            unapplied = list_concat(unapplied, place->unapplied(*run));
+        removed = list_concat(removed, complement(unapplied, *run));
+    }
     scan(table, removed, [&](TupleTableSlot* row) {
         table.remove(row);
         return true;
@@ -174,12 +261,12 @@ const char* key_of_shared_log(Oid relation) {
 }
 
 // REINDEX CONCURRENTLY makes a second.
-List* open_order_indexes(Relation log, AttrNumber transaction, AttrNumber command) {
+List* open_order_indexes(Relation log, const AttrNumber* columns) {
     List* result = NIL;
     const List* indexes = RelationGetIndexList(log);
     for (int i = 0; i < list_length(indexes); i++) {
         Relation index = index_open(list_nth_oid(indexes, i), RowExclusiveLock);
-        if (index->rd_index->indisready && is_plain_index(index, transaction, command))
+        if (index->rd_index->indisready && is_plain_index(index, columns))
             result = lappend(result, index);
         else
             index_close(index, RowExclusiveLock);

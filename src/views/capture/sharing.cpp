@@ -3,7 +3,9 @@
 #include "views/access/attempt.h"
 #include "views/access/inheritance.h"
 #include "views/access/trees.h"
+#include "views/capture/append.h"
 #include "views/capture/hypertable.h"
+#include "views/capture/slots.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
 
@@ -23,11 +25,13 @@ List* readers_among(const List* triggers, const char* key) {
     const Oid function = capture_function();
     List* readers = NIL;
     for (const StoredTrigger* trigger : each<StoredTrigger>(triggers)) {
-        if (trigger->function == function && list_length(trigger->arguments) == 3 &&
+        const int count = list_length(trigger->arguments);
+        if (trigger->function == function && count >= 3 &&
             (key == nullptr || strcmp(argument(*trigger, 2), key) == 0))
-            readers = lappend(readers, make<LogReader>(LogReader{atoi(argument(*trigger, 0)),
-                                                                 atoi(argument(*trigger, 1)),
-                                                                 argument(*trigger, 2), trigger}));
+            readers = lappend(readers, make<LogReader>(LogReader{
+                                           atoi(argument(*trigger, 0)), atoi(argument(*trigger, 1)),
+                                           argument(*trigger, 2),
+                                           count > 3 ? argument(*trigger, 3) : nullptr, trigger}));
     }
     return readers;
 }
@@ -39,33 +43,33 @@ bool is_same_order(const KeyType* a, const KeyType* b) {
            a->operator_for(BTLessStrategyNumber) == b->operator_for(BTLessStrategyNumber);
 }
 
-// Whether the reader logs just what that layout does, for that owner.
+// Whether the reader logs just the keys that the layout does, for that owner.
 bool is_alike(const LogReader& reader, Oid owner, const BranchLayout& layout) {
     const Matview* view = find_matview_by_id(reader.view);
     if (view == nullptr || view->owner != owner)
         return false;
-    const ViewQuery& view_query = query_of(*view);
-    if (view_query.obstacle != nullptr || reader.branch < 0 ||
-        reader.branch >= list_length(view_query.sources) ||
-        view_query.branch(reader.branch).table != reader.trigger->table)
-        return false;
-    const BranchLayout other = branch_layout(*view, view_query, reader.branch);
-    return !other.copies_rows && equal(other.sources, layout.sources) &&
-           is_same_order(other.range, layout.range);
+    const Membership* other = membership_of(*view, query_of(*view), reader);
+    return other != nullptr && equal(other->layout.sources, layout.sources) &&
+           is_same_order(other->layout.range, layout.range);
 }
 
-// The view's own triggers may be those of its previous query.
-const char* find_log(const Matview& view, Oid table, const BranchLayout& layout) {
+// Sets the layout's slots too. The view's own triggers may be those of its previous query.
+const char* find_log(const Matview& view, Oid table, BranchLayout* layout) {
+    const List* triggers = triggers_on(table);
     List* tried = NIL;
-    for (const LogReader* reader : each<LogReader>(readers_among(triggers_on(table), nullptr))) {
+    for (const LogReader* reader : each<LogReader>(readers_among(triggers, nullptr))) {
         String* key = makeString(pstrdup(reader->key));
-        if (reader->view == view.id || list_member(tried, key))
+        if ((reader->slots != nullptr) != layout->copies_rows ||
+            (reader->view == view.id && !layout->copies_rows) || list_member(tried, key))
             continue;
         tried = lappend(tried, key);
         bool suits = false;
         attempt([&] {
-            suits = is_alike(*reader, view.owner, layout) &&
-                    SharedLog(view, reader->key, &layout).is_intact();
+            suits =
+                (layout->copies_rows
+                     ? choose_slots(view, reader->key, readers_among(triggers, reader->key), layout)
+                     : is_alike(*reader, view.owner, *layout)) &&
+                SharedLog(view, reader->key, layout).is_intact();
         });
         if (suits)
             return reader->key;
@@ -77,15 +81,22 @@ bool is_read(const char* key) {
     return readers_among(triggers_calling(capture_function()), key) != NIL;
 }
 
-const char* begin_log(const Matview& view, const BranchLayout& layout) {
+// Sets the layout's slots too.
+const char* begin_log(const Matview& view, Oid table, BranchLayout* layout) {
+    const BranchLayout stored = layout->copies_rows ? with_spare_slots(*layout, table) : *layout;
+    layout->slots = NIL;
+    for (int slot = 0; layout->copies_rows && slot < layout->width(); slot++)
+        layout->slots = lappend_int(layout->slots, slot);
     for (int number = 1;; number++) {
         const char* key = psprintf("%d_%d", view.id, number);
         if (!OidIsValid(shared_log_named(key)) && !is_read(key)) {
-            SharedLog(view, key, &layout).create();
+            SharedLog(view, key, &stored).create();
             return key;
         }
     }
 }
+
+}  // namespace
 
 // Anyone can name a view in a trigger on a table of their own.
 List* own_logs_of(const List* readers) {
@@ -99,10 +110,8 @@ List* own_logs_of(const List* readers) {
     return logs;
 }
 
-}  // namespace
-
 bool shares_logs(const Matview& view) {
-    return !view.is_format_1 && view.options().kind == Kind::updates;
+    return !view.is_format_1 && view.options().kind != Kind::recomputed;
 }
 
 List* readers_of_log(Oid table, const char* key) {
@@ -126,11 +135,45 @@ const LogReader* find_reader(int32 view, Oid table, int branch) {
 Membership* find_membership(const Matview& view, const ViewQuery& view_query, int branch) {
     const LogReader* reader =
         shares_logs(view) ? find_reader(view.id, view_query.branch(branch).table, branch) : nullptr;
-    if (reader == nullptr)
+    return reader != nullptr ? membership_of(view, view_query, *reader) : nullptr;
+}
+
+Membership* membership_of(const Matview& view, const ViewQuery& view_query,
+                          const LogReader& reader) {
+    if (!shares_logs(view) || view_query.obstacle != nullptr || reader.branch < 0 ||
+        reader.branch >= list_length(view_query.sources) ||
+        view_query.branch(reader.branch).table != reader.trigger->table)
         return nullptr;
-    const BranchLayout layout = branch_layout(view, view_query, branch);
-    const SharedLog log(view, reader->key, &layout);
-    return log.is_intact() ? make<Membership>(Membership{log, reader->trigger}) : nullptr;
+    BranchLayout layout = branch_layout(view, view_query, reader.branch);
+    layout.first_column = SharedLog::first_value_column;
+    if (layout.copies_rows != (reader.slots != nullptr))
+        return nullptr;
+    if (layout.copies_rows) {
+        layout.slots = parse_slots(reader.slots);
+        if (list_length(layout.slots) != layout.width())
+            return nullptr;
+    }
+    const SharedLog log(view, reader.key, &layout);
+    return log.is_intact() ? make<Membership>(Membership{log, layout, reader.trigger}) : nullptr;
+}
+
+List* memberships_of(const Matview& view, const ViewQuery& view_query) {
+    List* memberships = NIL;
+    for (int branch = 0; branch < list_length(view_query.sources); branch++) {
+        if (Membership* membership = find_membership(view, view_query, branch))
+            memberships = lappend(memberships, membership);
+    }
+    return memberships;
+}
+
+void move_place(const Matview& view, const List* memberships, int64 rows) {
+    List* logs = NIL;
+    for (Membership* membership : each<Membership>(memberships))
+        logs = lappend(logs, &membership->log);
+    const bool trims = rows >= rows_between_trimmings;
+    LogPlace::advance(view, SharedLog::state_of_other_runs(logs), trims ? 0 : rows);
+    for (const auto* membership : each<Membership>(trims ? memberships : NIL))
+        trim_shared_log(view, membership->trigger->table, membership->log.key());
 }
 
 const StoredTrigger* find_shared_trigger(Oid table, const char* key, char firing) {
@@ -143,8 +186,8 @@ const StoredTrigger* find_shared_trigger(Oid table, const char* key, char firing
     return nullptr;
 }
 
-const char* find_or_begin_log(const Matview& view, const ViewQuery& view_query, int branch,
-                              bool has_new_keys) {
+List* find_or_begin_log(const Matview& view, const ViewQuery& view_query, int branch,
+                        bool has_new_keys) {
     const Branch& source = view_query.branch(branch);
 
     // A row that was logged before the view is seen to read the log could be trimmed too soon.
@@ -154,22 +197,27 @@ const char* find_or_begin_log(const Matview& view, const ViewQuery& view_query, 
             ? find_all_inheritors(source.table, ShareRowExclusiveLock, nullptr)
             : list_make1_oid(source.table);
 
-    const BranchLayout layout = branch_layout(view, view_query, branch);
     const Membership* old = has_new_keys ? nullptr : find_membership(view, view_query, branch);
-    const char* key = old ? old->log.key() : find_log(view, source.table, layout);
+    BranchLayout layout = old ? old->layout : branch_layout(view, view_query, branch);
+    const char* key = old ? old->log.key() : find_log(view, source.table, &layout);
     if (key == nullptr)
-        key = begin_log(view, layout);
+        key = begin_log(view, source.table, &layout);
+    bool has_lacked_trigger = false;
     for (int i = 0; i < list_length(tables); i++) {
         const Oid table = list_nth_oid(tables, i);
         if (get_rel_relkind(table) == RELKIND_FOREIGN_TABLE ||
             find_shared_trigger(table, key) != nullptr)
             continue;
+        has_lacked_trigger = true;
         as_role(extension_owner(), [&] {
             create_trigger(get_rel_relispartition(table) ? source.table : table, trigger_name(key),
                            capture_function(), list_make1(pstrdup(key)), for_rows);
         });
     }
-    return key;
+    if (has_lacked_trigger)
+        warn_other_readers(view, source.table, key);
+    List* arguments = list_make1(pstrdup(key));
+    return layout.copies_rows ? lappend(arguments, slots_text(layout.slots)) : arguments;
 }
 
 void trim_shared_log(const Matview& view, Oid table, const char* key) {
@@ -190,6 +238,15 @@ List* own_logs_of_readers(Oid table, const char* key) {
 
 List* own_logs_of_readers(const char* key) {
     return own_logs_of(readers_among(triggers_calling(capture_function()), key));
+}
+
+void warn_other_readers(const Matview& view, Oid table, const char* key) {
+    List* others = NIL;
+    for (LogReader* reader : each<LogReader>(readers_of_log(table, key))) {
+        if (reader->view != view.id && reader->slots != nullptr)
+            others = lappend(others, reader);
+    }
+    note_unknown_changes(own_logs_of(others));
 }
 
 // One whose source is busy can wait for another time, since its trigger logs nothing.

@@ -1,6 +1,7 @@
 // Which views share a log. The source has one row trigger for the log, whose argument is the log's
-// key. Each view that reads the log says so in a third argument of its own TRUNCATE trigger. So all
-// of this is schema, and changes only while the source's writers are kept out.
+// key. Each view that reads the log says so in a third argument of its own TRUNCATE trigger, and a
+// final view names its slots (slots.h) in a fourth. So all of this is schema, and changes only
+// while the source's writers are kept out.
 #pragma once
 
 #include "views/access/objects.h"
@@ -12,7 +13,9 @@ extern "C" {
 
 namespace rowmatch::views {
 
-// A final view must take in each row exactly once, and has columns of its own, so it does not.
+// Trimming reads the place of every view that shares the log.
+inline constexpr int64 rows_between_trimmings = 1024;
+
 bool shares_logs(const Matview& view);
 
 // A branch of a view that reads a shared log.
@@ -20,6 +23,7 @@ struct LogReader {
     int32 view;
     int branch;
     const char* key;
+    const char* slots;  // null unless the view is final
     const StoredTrigger* trigger;
 };
 
@@ -32,25 +36,39 @@ const LogReader* find_reader(int32 view, Oid table, int branch);
 // Null unless the branch reads one, and that is intact.
 struct Membership {
     SharedLog log;
+    BranchLayout layout;           // in that log
     const StoredTrigger* trigger;  // the reader's
 };
 Membership* find_membership(const Matview& view, const ViewQuery& view_query, int branch);
+Membership* membership_of(const Matview& view, const ViewQuery& view_query,
+                          const LogReader& reader);
+List* memberships_of(const Matview& view, const ViewQuery& view_query);
+
+// After the view has applied all that it can see of those Memberships' logs, and so many rows since
+// it last trimmed them.
+void move_place(const Matview& view, const List* memberships, int64 rows);
 
 // The table's row trigger for that log, if it fires for every change. Otherwise null.
 const StoredTrigger* find_shared_trigger(Oid table, const char* key,
                                          char firing = TRIGGER_FIRES_ALWAYS);
 
-// The key of a log that suits the branch, which it begins if there is none. If the view
-// `has_new_keys`, the log that it has read so far is not taken to suit. As the view's owner.
-const char* find_or_begin_log(const Matview& view, const ViewQuery& view_query, int branch,
-                              bool has_new_keys);
+// Finds a log that suits the branch, or begins one, and returns the arguments by which the view's
+// trigger is to name it. If the view `has_new_keys`, the log that it has read so far may not suit.
+// As the view's owner.
+List* find_or_begin_log(const Matview& view, const ViewQuery& view_query, int branch,
+                        bool has_new_keys);
 
 // Deletes the rows that all of the log's readers have applied, if it can without waiting.
 void trim_shared_log(const Matview& view, Oid table, const char* key);
 
 // The readers' own logs, in which to say that the shared one has missed a change.
+List* own_logs_of(const List* readers);
 List* own_logs_of_readers(Oid table, const char* key);
 List* own_logs_of_readers(const char* key);
+
+// When the log's row trigger is put right for one view. Other final views would see no sign that
+// they may have missed rows.
+void warn_other_readers(const Matview& view, Oid table, const char* key);
 
 // Drops those that nobody reads, with their triggers.
 void drop_unread_logs();

@@ -201,6 +201,8 @@ const StoredTrigger* Inspection::find_chunk_trigger(Oid chunk, int number) {
         !ConditionalLockRelationOid(chunk, ShareRowExclusiveLock))
         return trigger;
     seal_chunk_late(chunk, trigger->oid);
+    if (membership_ != nullptr)
+        warn_other_readers(view_, membership_->trigger->table, membership_->log.key());
     return find(TRIGGER_FIRES_ALWAYS);
 }
 

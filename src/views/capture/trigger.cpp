@@ -2,7 +2,7 @@
 
 #include "views/access/role.h"
 #include "views/capture/hypertable.h"
-#include "views/capture/sharing.h"
+#include "views/capture/shared_rows.h"
 #include "views/capture/sources.h"
 #include "views/catalog/extension.h"
 
@@ -57,24 +57,41 @@ bool has_own_row_trigger(const Matview& view, Oid table, int branch) {
     return false;
 }
 
-// As the extension's owner, since the view's needs no privilege on a table's partitions. `key` is
-// that of the shared log that the branch reads, if any.
-void create_own_trigger(const Matview& view, Oid table, int branch, int16 type, const char* key) {
-    List* arguments = list_make2(psprintf("%d", view.id), psprintf("%d", branch));
-    if (key != nullptr)
-        arguments = lappend(arguments, pstrdup(key));
+// As the extension's owner, since the view's needs no privilege on a table's partitions.
+// `shared_log` has the arguments that name the one that the branch reads, if any.
+void create_own_trigger(const Matview& view, Oid table, int branch, int16 type,
+                        const List* shared_log = NIL) {
+    List* arguments =
+        list_concat(list_make2(psprintf("%d", view.id), psprintf("%d", branch)), shared_log);
     const char* name =
         psprintf("rowmatch_%d_%d%s", view.id, branch, type == for_truncate ? "_truncate" : "");
     as_role(extension_owner(),
             [&] { create_trigger(table, name, capture_function(), arguments, type); });
 }
 
+// A final view must not take the rows that are in its new log already. It has one place for all its
+// logs, so it first withdraws what it has yet to take from the others.
+template <class Join>
+void join_at_end(const Matview& view, const ViewQuery& view_query, Join join) {
+    with_latest_snapshot([&] {
+        withdraw_shared_rows(view, view_query);
+        join();
+        move_place(view, memberships_of(view, view_query), 0);
+    });
+}
+
 void share_log(const Matview& view, const ViewQuery& view_query, int branch, bool has_new_keys) {
     const Oid table = view_query.branch(branch).table;
-    const char* key = nullptr;
-    as_role(view.owner, [&] { key = find_or_begin_log(view, view_query, branch, has_new_keys); });
     const LogReader* old = find_reader(view.id, table, branch);
-    create_own_trigger(view, table, branch, for_truncate, key);
+    const bool stays = !has_new_keys && find_membership(view, view_query, branch) != nullptr;
+    as_role(view.owner, [&] {
+        const List* log = find_or_begin_log(view, view_query, branch, has_new_keys);
+        const auto join = [&] { create_own_trigger(view, table, branch, for_truncate, log); };
+        if (stays || !copies_rows(view))
+            join();
+        else
+            join_at_end(view, view_query, join);
+    });
     if (old != nullptr) {
         drop_log_if_unread(old->key);
         drop_unread_logs();
@@ -134,9 +151,9 @@ void create_capture_triggers(const Matview& view, const ViewQuery& view_query, O
                 share_log(view, view_query, number, false);
                 continue;
             }
-            create_own_trigger(view, table, number, for_rows, nullptr);
+            create_own_trigger(view, table, number, for_rows);
             if (table == source)
-                create_own_trigger(view, table, number, for_truncate, nullptr);
+                create_own_trigger(view, table, number, for_truncate);
         }
     }
 }

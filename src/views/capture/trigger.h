@@ -34,7 +34,7 @@ void create_capture_triggers(const Matview& view, const ViewQuery& view_query,
                              Oid top = InvalidOid);
 bool lacks_capture_triggers(const Matview& view, const ViewQuery& view_query);
 
-// After the view has taken other keys or another owner.
+// After the view has taken other columns or another owner.
 void choose_shared_logs_again(const Matview& view, const ViewQuery& view_query);
 
 void drop_capture_triggers(int32 id);

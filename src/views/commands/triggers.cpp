@@ -71,10 +71,8 @@ ROWMATCH_FUNCTION(rowmatch_guard_side_table) {
                 errhint("To restore data into an existing schema, use --disable-triggers."));
     if (const Matview* view = view_with_side_table(table))
         mark_overwritten(*view);
-    const char* key = key_of_shared_log(RelationGetRelid(table));
-    const List* logs = key != nullptr ? own_logs_of_readers(key) : NIL;
-    for (int i = 0; i < list_length(logs); i++)
-        note_unknown_change(list_nth_oid(logs, i));
+    if (const char* key = key_of_shared_log(RelationGetRelid(table)))
+        note_unknown_changes(own_logs_of_readers(key));
     return PointerGetDatum(nullptr);
 }
 

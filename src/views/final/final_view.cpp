@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "views/access/attempt.h"
-#include "views/capture/change_log.h"
+#include "views/capture/shared_rows.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/stream_kind.h"
 #include "views/final/advice.h"
@@ -56,7 +56,10 @@ WatermarkState& read_watermark(const RefreshContext& refresh) {
     WatermarkState* state = WatermarkState::read(refresh.view, refresh.view_query);
     if (refresh.state.populated ? state == nullptr : has_rows(refresh.view.table))
         raise_damaged(refresh.view, Damage::to_state, "The record of what it has emitted is lost.");
-    return refresh.state.populated ? *state : *make<WatermarkState>();
+    if (!refresh.state.populated)
+        return *make<WatermarkState>();
+    check_place(refresh.view, refresh.view_query);
+    return *state;
 }
 
 void emit(RefreshContext& refresh, RowBuffer& matches) {
@@ -149,8 +152,9 @@ class FinalView final : public ViewKind {
             tables = lappend(tables, make<SideTable>(table));
         if (view.is_format_1)
             return tables;
-        return list_concat(tables, list_make2(make<SideTable>(marks_table(layout)),
-                                              make<SideTable>(rejected_table(layout))));
+        return list_concat(
+            tables, list_make3(make<SideTable>(marks_table(layout)), make<SideTable>(place_table()),
+                               make<SideTable>(rejected_table(layout))));
     }
 
     bool captures_changes() const override { return true; }

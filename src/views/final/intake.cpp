@@ -1,6 +1,6 @@
 #include "views/final/intake.h"
 
-#include "views/capture/change_log.h"
+#include "views/capture/shared_rows.h"
 #include "views/query/executor.h"
 
 namespace rowmatch::views {
@@ -45,16 +45,10 @@ void Intake::read_log(RowBuffer* in_place_of_log) {
         if (batch.count() == batch_rows)
             finish_batch();
     };
-    if (in_place_of_log != nullptr) {
+    if (in_place_of_log != nullptr)
         in_place_of_log->for_each(take);
-    } else {
-        SideRelation log(view_, log_table(view_, layout_.view_query));
-        log.for_each([&](TupleTableSlot* row) {
-            take(row);
-            log.remove(row);
-        });
-        log.close();
-    }
+    else
+        take_logged_rows(view_, layout_.view_query, take);
     if (batch.count() > 0)
         finish_batch();
     batch.close();

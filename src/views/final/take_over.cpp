@@ -2,8 +2,8 @@
 
 #include "views/access/trees.h"
 #include "views/capture/buffer.h"
-#include "views/capture/change_log.h"
 #include "views/capture/replace.h"
+#include "views/capture/shared_rows.h"
 #include "views/final/rejected.h"
 #include "views/final/row_converter.h"
 #include "views/final/stores.h"
@@ -196,15 +196,12 @@ RowBuffer& TakeOver::take_changes() const {
     RowConverter converter(new_query_, from, RowForm::of_log(EventLayout(new_query_)),
                            list_copy_tail(old_table.columns, from.width()));
     RowBuffer& rows = buffer_for(log_table(view_, new_query_));
-    SideRelation log(view_, old_table);
-    log.for_each([&](TupleTableSlot* row) {
+    take_logged_rows(view_, old_query_, [&](TupleTableSlot* row) {
         if (const int branch = branch_of(row, old_query_); branch >= 0)
             refuse_if(view_, converter.add(row, branch));
         else
             rows.receive(rows.new_row());
-        log.remove(row);
     });
-    log.close();
     converter.finish(rows);
     see_own_writes();
     return rows;

@@ -2,6 +2,8 @@
 
 #include "views/access/attempt.h"
 #include "views/capture/buffer.h"
+#include "views/capture/replace.h"
+#include "views/capture/trigger.h"
 #include "views/catalog/locks.h"
 #include "views/lifecycle/kinds.h"
 #include "views/query/tie_columns.h"
@@ -156,11 +158,13 @@ void follow_column_change(const RangeVar* target, const AlterTableCmd& command) 
             Query* definition = following_definition(*view, table, command);
             if (definition == nullptr)
                 continue;
+            prepare_to_leave_logs(*view, query_of(*view));
             as_role(view->owner, [&] {
                 StoreViewQuery(find_side_relation(*view, "definition"), definition, true);
                 CommandCounterIncrement();
                 retype_side_tables(*view);
             });
+            choose_shared_logs_again(*view, query_of(*view));
         }
     }
 }

@@ -4,6 +4,7 @@
 
 #include "views/access/attempt.h"
 #include "views/access/trees.h"
+#include "views/capture/replace.h"
 #include "views/capture/trigger.h"
 #include "views/catalog/extension.h"
 
@@ -97,14 +98,18 @@ void follow_owner(const Matview& view) {
     const Oid old_owner = owner_of(relation_named(view.id, "definition"));
     if (view.is_format_1 || old_owner == view.owner || !is_tied(view))
         return;
+    // If it is too damaged, rowmatch.reset will give it other logs.
+    const Matview& before = *make<Matview>(Matview{view.id, view.table, old_owner});
+    const bool has_left =
+        attempt([&] { prepare_to_leave_logs(before, query_of(before)); }) == nullptr;
     for (const char* name : side_relation_names) {
         const Oid relation = relation_named(view.id, name);
         if (owner_of(relation) == old_owner)
             ATExecChangeOwner(relation, view.owner, true, AccessExclusiveLock);
     }
     CommandCounterIncrement();
-    // If it is too damaged, rowmatch.reset will do this.
-    attempt([&] { choose_shared_logs_again(view, query_of(view)); });
+    if (has_left)
+        attempt([&] { choose_shared_logs_again(view, query_of(view)); });
 }
 
 void drop_remains(int32 id, bool was_tied) {

@@ -2,7 +2,8 @@
 
 setup
 {
-  CREATE TABLE t (ts int PRIMARY KEY, v int, w int);
+  CREATE TABLE t (ts int PRIMARY KEY, v int, w int) PARTITION BY RANGE (ts);
+  CREATE TABLE part PARTITION OF t DEFAULT;
   SELECT rowmatch.declare_stream('t', 'append_only');
   INSERT INTO t VALUES (1, 10, 100);
   CREATE FUNCTION gated(v int) RETURNS int IMMUTABLE LANGUAGE plpgsql
@@ -12,11 +13,12 @@ setup
   SELECT rowmatch.create_matview('v', rule('v'), emit => 'final');
 }
 
-teardown { DROP TABLE v, t; DROP FUNCTION rule, gated; }
+teardown { DROP TABLE IF EXISTS v, other, t; DROP FUNCTION rule, gated; }
 
 session admin
 step a_begin { BEGIN; }
 step a_alter { SELECT FROM rowmatch.alter_matview('v', rule('gated(w)')); }
+step a_share { SELECT FROM rowmatch.create_matview('other', rule('v'), emit => 'final'); }
 step a_commit { COMMIT; }
 step a_rollback { ROLLBACK; }
 
@@ -26,6 +28,7 @@ step u_open { SELECT FROM pg_advisory_unlock(1); }
 step u_begin { BEGIN; }
 step u_write2 { INSERT INTO t VALUES (2, 20, 200); }
 step u_write3 { INSERT INTO t VALUES (3, 30, 300); }
+step u_write_part { INSERT INTO part VALUES (2, 20, 200); }
 step u_commit { COMMIT; }
 step u_read { SELECT at, value FROM v ORDER BY at; }
 step u_settle { SELECT FROM rowmatch.advance_watermark('v', 9); SELECT at, value FROM v ORDER BY at; }
@@ -37,3 +40,10 @@ permutation u_write2 u_gate a_alter u_read u_write3 u_open u_settle
 permutation u_begin u_write2 a_alter u_commit u_write3 u_settle
 permutation a_begin a_alter u_write2 a_commit u_settle
 permutation a_begin a_alter u_write2 a_rollback u_settle
+
+# The same holds for a writer of a table partition, who takes no lock on its parent.
+permutation u_begin u_write_part a_alter u_commit u_write3 u_settle
+
+# And for rows in a shared log.
+permutation a_share u_write2 u_gate a_alter u_write3 u_open u_settle
+permutation a_share u_begin u_write_part a_alter u_commit u_write3 u_settle

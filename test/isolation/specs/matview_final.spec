@@ -28,6 +28,8 @@ setup { SET client_min_messages = warning; }
 step r_begin { BEGIN; }
 step r_begin_repeatable { BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1 AS snapshot; }
 step r_refresh { SELECT inserted FROM rowmatch.refresh('v'); }
+step r_give { ALTER TABLE v OWNER TO pg_database_owner; ALTER TABLE v OWNER TO CURRENT_USER; }
+step r_write { INSERT INTO t VALUES (1, 4); }
 step r_commit { COMMIT; }
 step r_rollback { ROLLBACK; }
 
@@ -58,3 +60,9 @@ permutation f_prune o_advance o_show
 
 # Creation waits for a writer, whose row is taken in once.
 permutation s_begin s_write o_create s_commit o_show_w
+
+# In a shared log too, a row that commits after a later one has been taken in is not skipped.
+permutation o_create s_begin s_write r_write r_refresh s_commit r_refresh o_advance o_show o_show_w
+
+# A change of owner takes in rows that the transaction's snapshot does not see. They stay taken.
+permutation o_create r_begin_repeatable s_write r_give r_write r_refresh r_commit o_advance o_show

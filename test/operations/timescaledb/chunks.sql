@@ -94,9 +94,9 @@ CALL expect_all(320, 0);
 INSERT INTO ticks SELECT * FROM test.ticks(320, 30);
 CALL expect_all(350, 450);
 
--- The views share one row trigger on each chunk, and take their triggers with them.
+-- Each kind of view has one row trigger on each chunk, and the views take their triggers with them.
 CALL test.expect(format('SELECT count(*) FROM pg_trigger WHERE tgrelid = %s AND tgname ~ ''shared''',
-                        test.chunk('ticks', 1600)::oid), '1');
+                        test.chunk('ticks', 1600)::oid), '2');
 DROP TABLE on_empty, frozen, taken_on_empty;
 INSERT INTO ticks SELECT * FROM test.ticks(350, 20);
 CALL test.expect_refresh('on_filled', 'ticks', 600);
