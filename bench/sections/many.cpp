@@ -54,7 +54,8 @@ class Many {
     }
     void compare(const std::string& figure, double value, double baseline, Unit unit, double limit);
 
-    void measure_commits();
+    void create_final_views(const std::string& table, long long count);
+    void measure_commits(bool are_final);
     void measure_bulk_insert();
     double alert_milliseconds();
     void measure_alerts();
@@ -122,14 +123,31 @@ void Many::compare(const std::string& figure, double value, double baseline, Uni
     bench_.report.at_most(figure, value / baseline, limit, kTimes);
 }
 
-void Many::measure_commits() {
+// They do not all read the same columns.
+void Many::create_final_views(const std::string& table, long long count) {
+    db_.run("ALTER TABLE " + table + " ADD w int DEFAULT 1; SELECT rowmatch.declare_stream('" +
+            table + "', 'append_only')");
+    const std::vector<std::string> values = {"v", "w", "v + w"};
+    for (long long i = 0; i < count; i++) {
+        create_view(
+            table + "_" + to_string(i),
+            dips("(SELECT k, ts, " + values[i % values.size()] + " AS v FROM " + table + ")"),
+            ", emit => 'final'");
+    }
+}
+
+void Many::measure_commits(bool are_final) {
     const long long commits = scaled(4000, 40);
     const long long views = scaled(50, 5);
-    db_.run("CREATE SEQUENCE ticks");
     std::vector<std::function<double()>> actions;
     for (const std::string table : {"watched_once", "watched_often"}) {
         create_table(table);
-        create_views(table, table == "watched_once" ? 1 : views);
+        const long long count = table == "watched_once" ? 1 : views;
+        if (are_final) {
+            create_final_views(table, count);
+        } else {
+            create_views(table, count);
+        }
         const std::string loop =
             "DO $$ BEGIN FOR i IN 1 .. " + to_string(commits) + " LOOP INSERT INTO " + table +
             " VALUES (i % 100, nextval('ticks'), i % 7); COMMIT; END LOOP; END $$";
@@ -142,12 +160,21 @@ void Many::measure_commits() {
         });
     }
     const auto figures = medians(actions, 5 * bench_.options.runs);
-    const std::string name = "One-row commits, " + to_string(views) + " views over 1: ";
+    const std::string name =
+        "One-row commits, " + to_string(views) + (are_final ? " final" : "") + " views over 1: ";
     compare(name + "time", figures[2], figures[0], kMicroseconds, 1.5);
     compare(name + "WAL", figures[3], figures[1], {" bytes", 0}, 1.5);
     refresh("watched_often_0");
-    check("watched_often_0");
+    if (are_final) {
+        refresh("watched_often_3");
+        check_answer("two final views with one query",
+                     db_.rows("SELECT count(*), sum(began), sum(n) FROM watched_often_0"),
+                     db_.rows("SELECT count(*), sum(began), sum(n) FROM watched_often_3"));
+    } else {
+        check("watched_often_0");
+    }
     drop_views();
+    db_.run("DROP TABLE watched_once, watched_often");
 }
 
 void Many::measure_bulk_insert() {
@@ -347,7 +374,9 @@ void Many::measure_long_match() {
 
 void Many::run() {
     db_.run("CREATE SCHEMA many");
-    measure_commits();
+    db_.run("CREATE SEQUENCE ticks");
+    measure_commits(false);
+    measure_commits(true);
     measure_bulk_insert();
     measure_alerts();
     measure_bulk_refreshes();
