@@ -12,6 +12,7 @@ namespace {
 
 constexpr size_t insertion_sort_limit = 24;
 constexpr int max_digit_bits = 12;
+constexpr size_t page_bytes = 4096;
 
 template <class Entry>
 void insertion_sort(Entry* entries, size_t count) {
@@ -32,6 +33,13 @@ void PrefixSorter::sort_by_prefix() {
         return;
     }
     scratch_.resize(entries_.size());
+    // Or the first few entries of the scatter would fault in every page, with no check between
+    // them.
+    for (size_t i = 0; i < scratch_.size(); i += page_bytes / sizeof(Entry)) {
+        if (i % entries_between_checks == 0)
+            host_.check_interrupts();
+        scratch_[i] = {};
+    }
     sort_range(entries_.data(), scratch_.data(), entries_.size());
 }
 

@@ -52,8 +52,10 @@ class PrefixSorter {
         uint64_t item;
     };
 
+    static constexpr uint32_t entries_between_checks = 65536;
+
     void tick() {
-        if ((++ticks_ & 0xffff) == 0) [[unlikely]]
+        if (++ticks_ % entries_between_checks == 0) [[unlikely]]
             host_.check_interrupts();
     }
 
