@@ -152,10 +152,12 @@ void add_shared_backlog(const Matview& view, const List* keys, int64 most, Backl
     for (const char* key : each<char>(keys)) {
         const SharedLog log(view, key);
         int64 rows = has_unflushed_changes(log.relation());
-        log.scan(LogPlace::read(view), [&](TupleTableSlot* row) {
-            backlog.since = std::min(backlog.since, int8_in(row, SharedLog::time_column));
-            return ++rows < most;
-        });
+        if (log.has_pages()) {
+            log.scan(LogPlace::read(view), [&](TupleTableSlot* row) {
+                backlog.since = std::min(backlog.since, int8_in(row, SharedLog::time_column));
+                return ++rows < most;
+            });
+        }
         backlog.changes += rows < most || most == 1 ? rows : std::max(rows, log.estimate_rows());
     }
 }

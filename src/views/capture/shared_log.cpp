@@ -11,6 +11,7 @@
 extern "C" {
 #include "catalog/pg_am.h"
 #include "optimizer/plancat.h"
+#include "storage/bufmgr.h"
 }
 
 namespace rowmatch::views {
@@ -102,6 +103,13 @@ bool SharedLog::is_intact() const {
     index_close(index, AccessShareLock);
     table.close();
     return is_maintained;
+}
+
+bool SharedLog::has_pages() const {
+    SideRelation& table = *open(AccessShareLock);
+    const bool found = RelationGetNumberOfBlocks(table.relation()) > 0;
+    table.close();
+    return found;
 }
 
 int64 SharedLog::estimate_rows() const {

@@ -25,6 +25,7 @@ class SharedLog {
     const char* key() const { return key_; }
     const SideTable& description() const { return description_; }
     bool is_intact() const;
+    bool has_pages() const;
     int64 estimate_rows() const;
 
     // The type of each value column that the table has, whatever the layout.

@@ -22,8 +22,7 @@ void copy_row(TupleTableSlot* shared, const Membership& membership, int first_co
 // A log's only reader gets its rows directly, so no new ones would ever lead to trimming the old.
 void trim_if_left_alone(const Matview& view, const Membership& membership) {
     const Oid table = membership.trigger->table;
-    if (has_pages(membership.log.relation()) &&
-        list_length(readers_of_log(table, membership.log.key())) == 1)
+    if (membership.log.has_pages() && list_length(readers_of_log(table, membership.log.key())) == 1)
         trim_shared_log(view, table, membership.log.key());
 }
 
