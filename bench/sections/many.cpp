@@ -349,7 +349,7 @@ void Many::measure_row_security() {
                                     change();
                                     return timed("SELECT rowmatch.reset('of_guarded')");
                                 }},
-                               bench_.options.runs);
+                               5 * bench_.options.runs);
     compare("Refresh under row security with a numeric key, over recomputing", times[0], times[1],
             kSeconds, 1.1);
     db_.run(
