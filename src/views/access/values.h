@@ -83,6 +83,13 @@ TupleTableSlot* blank(TupleTableSlot* slot);
 // A copy in CurrentMemoryContext that refers to no TOAST table.
 Value copy_value(Value value, bool by_value, int length);
 
+// The value itself, or such a copy if it is stored out of line.
+inline Value in_line(Value value, int length) {
+    return !value.null && length == -1 && VARATT_IS_EXTERNAL(DatumGetPointer(value.datum))
+               ? copy_value(value, false, length)
+               : value;
+}
+
 // Whether two values have the same stored form, or are both NULL.
 inline bool same_image(Value a, Value b, bool by_value, int length) {
     if (a.null || b.null)

@@ -9,11 +9,9 @@ void copy_row(TupleTableSlot* shared, const Membership& membership, int first_co
     TupleTableSlot* row = rows.new_row();
     set_column(row, 0, value_of(Int32GetDatum(membership.layout.branch)));
     for (int i = 0; i < membership.layout.width(); i++) {
-        Value value = column_of(shared, SharedLog::first_value_column + i);
-        if (!value.null && TupleDescAttr(rows.descriptor(), first_column + i)->attlen == -1 &&
-            VARATT_IS_EXTERNAL(DatumGetPointer(value.datum)))
-            value = copy_value(value, false, -1);
-        set_column(row, first_column + i, value);
+        const Value value = column_of(shared, SharedLog::first_value_column + i);
+        const int length = TupleDescAttr(rows.descriptor(), first_column + i)->attlen;
+        set_column(row, first_column + i, in_line(value, length));
     }
     set_column(row, rows.descriptor()->natts - 1, column_of(shared, SharedLog::time_column));
     rows.receive(row);

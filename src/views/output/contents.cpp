@@ -165,11 +165,8 @@ void widen_row(TupleTableSlot* row, TupleTableSlot* wide) {
     slot_getallattrs(row);
     blank(wide);
     for (int i = 0; i < wide->tts_tupleDescriptor->natts - row_key_columns; i++) {
-        Value value = column_of(row, i);
-        if (!value.null && TupleDescAttr(wide->tts_tupleDescriptor, i)->attlen == -1 &&
-            VARATT_IS_EXTERNAL(DatumGetPointer(value.datum)))
-            value = copy_value(value, false, -1);
-        set_column(wide, i, value);
+        const int length = TupleDescAttr(wide->tts_tupleDescriptor, i)->attlen;
+        set_column(wide, i, in_line(column_of(row, i), length));
     }
 }
 
