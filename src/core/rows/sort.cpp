@@ -36,7 +36,7 @@ void PrefixSorter::sort_by_prefix() {
     // Or the first few entries of the scatter would fault in every page, with no check between
     // them.
     for (size_t i = 0; i < scratch_.size(); i += page_bytes / sizeof(Entry)) {
-        if (i % entries_between_checks == 0)
+        if (i > 0 && i % entries_between_checks == 0)
             host_.check_interrupts();
         scratch_[i] = {};
     }
