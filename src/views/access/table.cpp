@@ -3,6 +3,7 @@
 extern "C" {
 #include "access/heapam.h"
 #include "access/relscan.h"
+#include "access/xlog.h"
 #include "catalog/pg_trigger.h"
 #include "commands/trigger.h"
 #include "storage/bufmgr.h"
@@ -25,6 +26,14 @@ bool needs_single_inserts(Relation relation) {
     const TupleConstr* constraints = relation->rd_att->constr;
     return (triggers && (triggers->trig_insert_before_row || triggers->trig_insert_after_row)) ||
            (constraints && (constraints->num_check > 0 || constraints->has_generated_stored));
+}
+
+// Left alone, the WAL writer wakes a few times a second, and a bulk load writes and syncs most of
+// its WAL itself: when the buffers are full, and at commit. The commit still waits for all of it.
+void nudge_wal_writer(XLogRecPtr before) {
+    constexpr XLogRecPtr interval = XLogRecPtr{512} * 1024;
+    if (XactLastRecEnd / interval != before / interval)
+        XLogSetAsyncXactLSN(XactLastRecEnd);
 }
 
 }  // namespace
@@ -203,8 +212,11 @@ void BulkInserter::receive(TupleTableSlot* row) {
     if (RelationGetDescr(relation)->constr != nullptr && HeapTupleHasNulls(tuple))
         ExecConstraints(table_.target_, copy, table_.state_);
     bytes_ += tuple->t_len;
-    if (++count_ == max_rows || bytes_ > max_bytes)
+    if (++count_ == max_rows || bytes_ > max_bytes) {
+        const XLogRecPtr before = XactLastRecEnd;
         flush();
+        nudge_wal_writer(before);
+    }
 }
 
 void BulkInserter::flush() {
