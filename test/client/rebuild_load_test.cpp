@@ -80,6 +80,43 @@ TEST_F(Load, WithNoIndexScansABigSourceOnce) {
     EXPECT_THAT(differences(db, "dips"), IsEmpty());
 }
 
+// Large chunks and small ones are saved in different ways, and these partitions have both.
+TEST_F(Load, ReadsAheadPartitionsOfAnySize) {
+    db.run("UPDATE t SET p = p || '.' || floor(sqrt(id) / 2) WHERE p < '3' AND id % 7 > 0");
+    db.run("DROP INDEX t_p_id_idx; ANALYZE t");
+    for (const std::string memory : {"64kB", "1MB", "64MB"}) {
+        create_view(db, "dips", v_shape("t"), ", populate => false");
+        db.run("SET work_mem = '" + memory + "'");
+        const long long before = sequential_scans();
+        db.run("CALL rowmatch.rebuild('dips', 700)");
+        EXPECT_EQ(sequential_scans() - before, 1) << memory;
+        EXPECT_THAT(differences(db, "dips"), IsEmpty()) << memory;
+        db.run("DROP TABLE dips");
+    }
+}
+
+// The saved rows outlast transactions, so the server would not remove their file.
+TEST_F(Load, ThatRunsOutOfTemporarySpaceLeavesNoFile) {
+    db.run("SET hash_mem_multiplier = 1000");  // or the scan's own files would meet the limit
+    const std::string files = "SELECT count(*) FROM pg_ls_tmpdir() WHERE name LIKE 'pgsql_tmp" +
+                              std::to_string(db.backend_pid()) + ".%'";
+    std::string outcome;
+    int failures = 0;
+    for (int kilobytes = 250; kilobytes <= 8000; kilobytes += 250) {
+        create_view(db, "dips", v_shape("t"), ", populate => false");
+        db.run("SET temp_file_limit = " + std::to_string(kilobytes));
+        outcome = db.error_of("CALL rowmatch.rebuild('dips', 5000)").sqlstate;
+        db.run("RESET temp_file_limit");
+        EXPECT_EQ(db.number(files), 0) << kilobytes;
+        if (outcome != "53400")
+            break;
+        failures++;
+        db.run("DROP TABLE dips");
+    }
+    EXPECT_GT(failures, 4);
+    EXPECT_THAT(differences(db, "dips"), IsEmpty()) << outcome;
+}
+
 // An error in a filter comes when the source is read, and one in a measure when a batch is matched.
 TEST_F(Load, ThatReadsAheadConfinesAnError) {
     for (const char* name : {"measured", "filtered"}) {

@@ -2,22 +2,14 @@
 
 #include <fcntl.h>
 
-#include <algorithm>
-
 #include "pg/boundary.h"
+#include "pg/file_io.h"
 
 extern "C" {
 #include "commands/tablespace.h"
-#include "pgstat.h"
-#include "storage/fd.h"
 }
 
 namespace rowmatch {
-namespace {
-
-constexpr size_t max_transfer = size_t{16} << 20;
-
-}  // namespace
 
 void ServerHost::check_interrupts() {
     if (INTERRUPTS_PENDING_CONDITION())
@@ -67,39 +59,11 @@ void ServerHost::close_files() {
 }
 
 void ServerHost::ServerFile::write(int64_t offset, const void* data, size_t size) {
-    call_server([&] {
-        for (size_t done = 0; done < size;) {
-            const auto written =
-                FileWrite(file, static_cast<const void*>(static_cast<const char*>(data) + done),
-                          std::min(size - done, max_transfer), offset + static_cast<off_t>(done),
-                          WAIT_EVENT_BUFFILE_WRITE);
-            if (written <= 0) {
-                ereport(ERROR, errcode_for_file_access(),
-                        errmsg("could not write to file \"%s\": %m", FilePathName(file)));
-            }
-            done += written;
-        }
-    });
+    call_server([&] { write_file(file, offset, data, size); });
 }
 
 void ServerHost::ServerFile::read(int64_t offset, void* data, size_t size) {
-    call_server([&] {
-        for (size_t done = 0; done < size;) {
-            const auto got = FileRead(file, static_cast<void*>(static_cast<char*>(data) + done),
-                                      std::min(size - done, max_transfer),
-                                      offset + static_cast<off_t>(done), WAIT_EVENT_BUFFILE_READ);
-            if (got < 0) {
-                ereport(ERROR, errcode_for_file_access(),
-                        errmsg("could not read file \"%s\": %m", FilePathName(file)));
-            }
-            if (got == 0) {
-                ereport(ERROR, errcode(ERRCODE_DATA_CORRUPTED),
-                        errmsg("could not read file \"%s\": read only %zu of %zu bytes",
-                               FilePathName(file), done, size));
-            }
-            done += got;
-        }
-    });
+    call_server([&] { read_file(file, offset, data, size); });
 }
 
 }  // namespace rowmatch

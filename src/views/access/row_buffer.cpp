@@ -1,6 +1,7 @@
 #include "views/access/row_buffer.h"
 
 namespace rowmatch::views {
+namespace {
 
 // A row that comes from a file belongs to the slot, and so must be in the slot's context.
 bool fetch_stored(Tuplestorestate* rows, TupleTableSlot* slot) {
@@ -9,6 +10,8 @@ bool fetch_stored(Tuplestorestate* rows, TupleTableSlot* slot) {
     in_context(slot->tts_mcxt, [&] { found = tuplestore_gettupleslot(rows, true, false, slot); });
     return found;
 }
+
+}  // namespace
 
 RowBuffer::RowBuffer(TupleDesc descriptor)
     : context_(CurrentMemoryContext),

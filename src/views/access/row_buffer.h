@@ -17,9 +17,6 @@ class RowReceiver {
     ~RowReceiver() = default;
 };
 
-// Puts the next row into a slot for minimal tuples. False at the end.
-bool fetch_stored(Tuplestorestate* rows, TupleTableSlot* slot);
-
 // It is written, and then read. Its file belongs to the subtransaction that made it, so it outlives
 // the failure of an inner one.
 class RowBuffer final : public RowReceiver {

@@ -1,6 +1,7 @@
 // The scan groups and orders the rows as it would for a query, and hands them over in chunks of a
 // few hundred. Only the chunks are sorted here, so the sort has few items however many rows there
-// are.
+// are. A chunk that is large enough to be worth a seek leaves its bytes in the spool at once, and
+// the sort carries only their place.
 #include "views/updates/rebuild/saved_input.h"
 
 #include "views/access/attempt.h"
@@ -9,28 +10,37 @@
 namespace rowmatch::views {
 namespace {
 
+constexpr size_t large_chunk_bytes = BLCKSZ;
+
 // A chunk's columns, after the partition's keys. One with an error's code has its message for
-// bytes, and is its partition's first.
-enum Column : uint8_t { serial, last_position, error_code, bytes };
+// bytes, and is its partition's first. A large one has the last two in place of its bytes.
+enum Column : uint8_t { serial, last_position, error_code, bytes, spool_offset, spool_size };
+
+Value column_in(TupleTableSlot* chunk, Column column) {
+    return column_of(chunk, chunk->tts_tupleDescriptor->natts - 1 - spool_size + column);
+}
 
 TupleDesc chunk_descriptor(const ViewQuery& view_query) {
     List* columns =
         add_column(add_columns(NIL, "partition", view_query.partition), "serial", INT8OID);
     columns = add_column(columns, "last_position", *view_query.position);
-    return descriptor_of(add_column(add_column(columns, "error_code", INT4OID), "bytes", BYTEAOID));
+    columns = add_column(add_column(columns, "error_code", INT4OID), "bytes", BYTEAOID);
+    return descriptor_of(add_column(add_column(columns, "offset", INT8OID), "size", INT8OID));
 }
 
 // A batch is a List of ScanRange.
 class ChunkSorter final : RowChunkReceiver, RowReceiver, BatchJob<List*> {
   public:
-    ChunkSorter(RefreshContext& refresh, ScanInput& input)
+    ChunkSorter(RefreshContext& refresh, ScanInput& input, Spool& spool)
         : plans_(refresh.plans()),
           view_query_(refresh.view_query),
           input_(input),
+          spool_(spool),
           chunk_(MakeSingleTupleTableSlot(chunk_descriptor(view_query_), &TTSOpsVirtual)),
           sorter_(new_sorter()) {}
 
-    void sort_into(Tuplestorestate* store);
+    // Returns the offset of the first chunk's row.
+    int64 sort();
 
   private:
     void receive(std::string_view chunk, const Datum* values, const bool* nulls) override;
@@ -52,6 +62,7 @@ class ChunkSorter final : RowChunkReceiver, RowReceiver, BatchJob<List*> {
     Plans& plans_;
     const ViewQuery& view_query_;
     ScanInput& input_;
+    Spool& spool_;
     bool is_split_ = false;
     TupleTableSlot* chunk_;
     Sorter* sorter_;
@@ -65,8 +76,14 @@ Sorter* ChunkSorter::new_sorter() const {
 
 void ChunkSorter::add(int64 number, std::string_view contents) {
     set(serial, value_of(Int64GetDatum(number)));
-    set(bytes, value_of(PointerGetDatum(
-                   cstring_to_text_with_len(contents.data(), static_cast<int>(contents.size())))));
+    const int size = static_cast<int>(contents.size());
+    if (contents.size() < large_chunk_bytes) {
+        set(bytes, value_of(PointerGetDatum(cstring_to_text_with_len(contents.data(), size))));
+    } else {
+        set(spool_offset, int8_value(spool_.end()));
+        set(spool_size, int8_value(size));
+        spool_.append(contents);
+    }
     sorter_->receive(chunk_);
 }
 
@@ -89,8 +106,10 @@ void ChunkSorter::run(List* ranges) {
 
 // A single partition's chunks can stay, since its error comes before them.
 void ChunkSorter::discard(List*) {
-    if (!is_split_)
-        std::exchange(sorter_, new_sorter())->close();
+    if (is_split_)
+        return;
+    std::exchange(sorter_, new_sorter())->close();
+    spool_.clear();
 }
 
 void ChunkSorter::split(List*) {
@@ -110,24 +129,45 @@ void ChunkSorter::fail(List* range, const ErrorData& error) {
     add(0, error.message != nullptr ? error.message : "");
 }
 
-void ChunkSorter::sort_into(Tuplestorestate* store) {
+int64 ChunkSorter::sort() {
     try_together_then_singly(input_.all_ranges());
-    while (TupleTableSlot* chunk = sorter_->next())
-        tuplestore_puttupleslot(store, chunk);
+    const int64 first = spool_.end();
+    while (TupleTableSlot* chunk = sorter_->next()) {
+        MinimalTuple tuple = ExecFetchSlotMinimalTuple(chunk, nullptr);
+        spool_.append({reinterpret_cast<const char*>(tuple), tuple->t_len});
+    }
     sorter_->close();
+    return first;
 }
 
 }  // namespace
 
 SavedInput::SavedInput(const ViewQuery& view_query)
-    : chunks_(tuplestore_begin_heap(false, true, work_mem)),
-      chunk_(MakeSingleTupleTableSlot(chunk_descriptor(view_query), &TTSOpsMinimalTuple)),
-      mark_(tuplestore_alloc_read_pointer(chunks_, 0)) {}
+    : chunk_(MakeSingleTupleTableSlot(chunk_descriptor(view_query), &TTSOpsMinimalTuple)) {}
 
 void SavedInput::fill(RefreshContext& refresh, const Place& place) {
     SourceInput source(refresh.plans(), refresh.view_query, place);
-    ChunkSorter(refresh, source).sort_into(chunks_);
+    mark_ = ChunkSorter(refresh, source, spool_).sort();
     source.close();
+}
+
+// A minimal tuple starts with its length.
+int64 SavedInput::fetch(int64 offset) {
+    uint32 size = 0;
+    memcpy(&size, spool_.read(offset, sizeof size).data(), sizeof size);
+    const std::string_view stored = spool_.read(offset, size);
+    void* tuple = memcpy(MemoryContextAlloc(chunk_->tts_mcxt, size), stored.data(), size);
+    ExecStoreMinimalTuple(static_cast<MinimalTuple>(tuple), chunk_, true);
+    return offset + size;
+}
+
+std::string_view SavedInput::contents() {
+    if (const Value small = column_in(chunk_, bytes); !small.null) {
+        const auto* packed = reinterpret_cast<const varlena*>(DatumGetPointer(small.datum));
+        return {VARDATA_ANY(packed), VARSIZE_ANY_EXHDR(packed)};
+    }
+    return spool_.read(DatumGetInt64(column_in(chunk_, spool_offset).datum),
+                       DatumGetInt64(column_in(chunk_, spool_size).datum));
 }
 
 InputCursor::InputCursor(SavedInput& input, const ViewQuery& view_query, const Place& place)
@@ -163,7 +203,12 @@ RowChunkFeed* InputCursor::feed_for(const ScanRange& range) {
 }
 
 bool InputCursor::peek() {
-    return peeked_ = peeked_ || fetch_stored(input_.chunks_, input_.chunk_);
+    CHECK_FOR_INTERRUPTS();
+    if (!peeked_ && next_ < input_.spool_.end()) {
+        next_ = input_.fetch(next_);
+        peeked_ = true;
+    }
+    return peeked_;
 }
 
 int InputCursor::compare_partition(const Value* partition) const {
@@ -174,18 +219,16 @@ bool InputCursor::is_before(const Place& place) const {
     const int order = place.partition != nullptr ? compare_partition(place.partition) : 1;
     if (order != 0 || place.point.is_start())
         return order <= 0;
-    const auto field = [&](Column column) {
-        return column_of(input_.chunk_, view_query_.partition.count + column);
-    };
-    return field(error_code).null &&
-           view_query_.position->compare(field(last_position), place.point.look_behind) < 0;
+    return column_in(input_.chunk_, error_code).null &&
+           view_query_.position->compare(column_in(input_.chunk_, last_position),
+                                         place.point.look_behind) < 0;
 }
 
 void InputCursor::seek(const Place& place) {
     current_ = only_ = nullptr;
-    tuplestore_copy_read_pointer(input_.chunks_, input_.mark_, 0);
+    next_ = input_.mark_;
     for (peeked_ = false; peek() && is_before(place); peeked_ = false)
-        tuplestore_copy_read_pointer(input_.chunks_, 0, input_.mark_);
+        input_.mark_ = next_;
 }
 
 bool InputCursor::next_partition() {
@@ -203,13 +246,11 @@ std::string_view InputCursor::next_chunk() {
     if (!peek() || compare_partition(current_) != 0)
         return {};
     peeked_ = false;
-    const int first = view_query_.partition.count;
-    const Datum contents = column_of(input_.chunk_, first + bytes).datum;
-    if (const Value code = column_of(input_.chunk_, first + error_code); !code.null)
+    const std::string_view contents = input_.contents();
+    if (const Value code = column_in(input_.chunk_, error_code); !code.null)
         ereport(ERROR, errcode(DatumGetInt32(code.datum)),
-                errmsg_internal("%s", TextDatumGetCString(contents)));
-    const auto* packed = reinterpret_cast<const varlena*>(DatumGetPointer(contents));
-    return {VARDATA_ANY(packed), VARSIZE_ANY_EXHDR(packed)};
+                errmsg_internal("%.*s", static_cast<int>(contents.size()), contents.data()));
+    return contents;
 }
 
 }  // namespace rowmatch::views

@@ -1,7 +1,8 @@
-// The part of a source that a load has yet to match, read once and kept in temporary files in order
-// of partition and position. It outlasts the transaction.
+// The part of a source that a load has yet to match, read once and kept in order of partition and
+// position. It outlasts the transaction.
 #pragma once
 
+#include "views/access/spool.h"
 #include "views/output/refresh_context.h"
 #include "views/updates/scan_input.h"
 
@@ -13,7 +14,7 @@ class SavedInput {
     explicit SavedInput(const ViewQuery& view_query);
 
     // Also after an error.
-    void close() { tuplestore_end(chunks_); }
+    void close() { spool_.close(); }
 
     // Reads all that follows the place. Call it once.
     void fill(RefreshContext& refresh, const Place& place);
@@ -21,9 +22,15 @@ class SavedInput {
   private:
     friend class InputCursor;
 
-    Tuplestorestate* chunks_;
+    // Puts the chunk at that offset into chunk_, and returns the next one's.
+    int64 fetch(int64 offset);
+
+    // Of chunk_. Valid until the next fetch.
+    std::string_view contents();
+
+    Spool spool_;  // the bytes of the large chunks, and then a row for every chunk, in order
     TupleTableSlot* chunk_;
-    int mark_;  // a read pointer, before the first chunk that is still needed
+    int64 mark_ = 0;  // the offset of the first chunk that is still needed
 };
 
 // Gives saved rows to the scans of one transaction. A partition that could not be read raises its
@@ -56,6 +63,7 @@ class InputCursor final : public ScanInput, RowChunkFeed {
     const Value* current_ = nullptr;
     const Value* only_ = nullptr;  // if set, the feed ends before any other partition
     bool peeked_ = false;
+    int64 next_ = 0;  // the offset of the first chunk that has not been fetched
 };
 
 }  // namespace rowmatch::views
