@@ -36,7 +36,7 @@ uint64_t spread_back(uint64_t bits, uint64_t through) {
 
 }  // namespace
 
-bool OnePassMatcher::suits(const Clause& clause) {
+bool OnePassMatcher::suits(const Clause& clause, bool resumable) {
     const PatternSpec& spec = clause.spec;
     if (clause.within || spec.frame || spec.absent || spec.longest.value != 0 ||
         has_conjunct(clause, [](const Conjunct& conjunct) { return conjunct.node < 0; }))
@@ -44,16 +44,17 @@ bool OnePassMatcher::suits(const Clause& clause) {
     if (!reads_match(clause))
         return true;
     const std::optional<Automaton> automaton = make_automaton(spec);
-    return automaton && AnchoredSearch::suits(clause, *automaton);
+    return !resumable && automaton && AnchoredSearch::suits(clause, *automaton);
 }
 
 OnePassMatcher::OnePassMatcher(Automaton automaton, const Conditions::Context& context,
-                               Conditions& conditions)
+                               Conditions& conditions, bool resumable)
     : match_(context.match),
       window_(context.window),
       pager_(context.pager),
       conditions_(conditions),
       automaton_(std::move(automaton)),
+      looks_ahead_(!resumable),
       variables_(static_cast<int>(context.clause.definitions.size())),
       width_(automaton_.positions.size() + 1),
       bits_(chunk_words * width_) {
@@ -89,7 +90,7 @@ void OnePassMatcher::analyze_word(int64_t first, bool is_open) {
             const Automaton::Position& position = automaton_.positions[i];
             const uint64_t passing =
                 conditions_.bits(position.label.variable, first).possible & rows;
-            uint64_t followed = 0;
+            uint64_t followed = looks_ahead_ ? 0 : UINT64_MAX;
             bool repeats = false;
             for (const int next : position.next) {
                 followed |= word[next].viable >> 1 | following[next].viable << 63;
@@ -139,6 +140,7 @@ int64_t OnePassMatcher::skip_hopeless(int64_t row) {
 Decision OnePassMatcher::attempt(int64_t row) {
     if (row >= end_)
         begin_chunk(row);
+    reach_ = std::max(reach_, row + 1);
     if ((starts(row) >> (row & 63) & 1) == 0)
         return Decision::failed;
     if (row < undecided_until_)
@@ -163,14 +165,21 @@ Decision OnePassMatcher::search(int64_t row) {
 
 Decision OnePassMatcher::walk(int64_t row) {
     match_.start_at(row);
-    for (const int* choice = automaton_.start.data();;) {
+    for (const Automaton::Choices* choices = &automaton_.start;;) {
         pager_.step();
         const Bits* word = word_of(row);
-        while ((word[*choice].viable >> (row & 63) & 1) == 0)
-            choice++;
+        auto choice = choices->begin();
+        while ((word[*choice].viable >> (row & 63) & 1) == 0) {
+            if (++choice == choices->end()) {
+                undecided_until_ = row;
+                return Decision::undecided;
+            }
+        }
         const int taken = *choice;
-        if (taken == Automaton::accept)
+        if (taken == Automaton::accept) {
+            reach_ = std::max(reach_, choice == choices->begin() ? row : row + 1);
             return Decision::matched;
+        }
 
         for (row++; row <= end_;) {
             const int run = std::countr_one(word_of(row)[taken].stays >> (row & 63));
@@ -185,7 +194,7 @@ Decision OnePassMatcher::walk(int64_t row) {
         }
         const Automaton::Position& position = automaton_.positions[taken];
         match_.extend_to(row, position.label);
-        choice = position.next.data();
+        choices = &position.next;
     }
 }
 

@@ -21,6 +21,10 @@
 //
 // If conditions also read the match's first row, the bitmaps hold only their other conjuncts. They
 // still rule out most attempts and choices, and AnchoredSearch takes the place of the walk.
+//
+// A resumable scan must know which rows each decision read, and viability reads on without a trace.
+// So there a position counts as viable wherever the row passes its condition. The walk is then the
+// search's first descent, and leaves the attempt undecided where the search would go back.
 #pragma once
 
 #include <optional>
@@ -36,17 +40,22 @@ class OnePassMatcher {
   public:
     // Whether the kernels run all of the clause's conditions, which read only the row, its
     // neighbours and the match's first row, and nothing else limits or chooses its matches.
-    static bool suits(const Clause& clause);
+    // If the scan is resumable, they must not read the first row either.
+    static bool suits(const Clause& clause, bool resumable);
 
-    OnePassMatcher(Automaton automaton, const Conditions::Context& context, Conditions& conditions);
+    OnePassMatcher(Automaton automaton, const Conditions::Context& context, Conditions& conditions,
+                   bool resumable);
 
     OnePassMatcher(const OnePassMatcher&) = delete;
 
-    void begin_partition() { end_ = undecided_until_ = 0; }
+    void begin_partition() { end_ = undecided_until_ = reach_ = 0; }
 
     // These two are as Matcher's. Within a partition, `row` must not decrease.
     int64_t skip_hopeless(int64_t row);
     Decision attempt(int64_t row);
+
+    // As Matcher's, for the attempts that it has decided. Only if the scan is resumable.
+    int64_t reach() const { return reach_; }
 
   private:
     // For one position and 64 rows.
@@ -70,12 +79,14 @@ class OnePassMatcher {
     Conditions& conditions_;
     Automaton automaton_;
     std::optional<AnchoredSearch> search_;
+    bool looks_ahead_;
     int variables_;
     size_t width_;            // the positions, and then the start
     std::vector<Bits> bits_;  // for each word of the chunk
     int64_t base_ = 0;        // the first row of the first word
     int64_t end_ = 0;
     int64_t undecided_until_ = 0;
+    int64_t reach_ = 0;
     int pause_ = 0;  // attempts to leave undecided without a search
 };
 

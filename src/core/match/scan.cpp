@@ -24,9 +24,9 @@ Scan::Scan(const Clause& clause, const RowFormat& format, RowSource& source,
       context_{clause, window_, match_, scalar_, environment.evaluator, pager_},
       conditions_(context_, *options.kernels, environment.variable_stats),
       matcher_(context_, conditions_, options.memo, resumable_) {
-    if (options.one_pass && !resumable_ && OnePassMatcher::suits(clause)) {
+    if (options.one_pass && !judged_ && OnePassMatcher::suits(clause, resumable_)) {
         if (std::optional<Automaton> automaton = make_automaton(clause.spec))
-            one_pass_.emplace(std::move(*automaton), context_, conditions_);
+            one_pass_.emplace(std::move(*automaton), context_, conditions_, resumable_);
     }
     if (options.shares)
         cuts_.emplace(clause, window_, scalar_, *options.kernels, stats_);
@@ -206,8 +206,8 @@ Outlook Scan::outlook() {
 }
 
 Progress Scan::progress() const {
-    const int64_t reach =
-        matcher_.reach() > 0 ? std::min(matcher_.reach() + footprint_.ahead, match_.frame_end) : 0;
+    const int64_t tested = std::max(matcher_.reach(), one_pass_ ? one_pass_->reach() : 0);
+    const int64_t reach = tested > 0 ? std::min(tested + footprint_.ahead, match_.frame_end) : 0;
     const bool met_end = window_.complete() && reach > window_.size();
     return {{next_.row, next_.matches, covered_}, met_end ? window_.size() : reach, met_end};
 }

@@ -39,7 +39,7 @@ struct ScanOptions {
     MemoLimits memo{};
     bool resumable = false;
     bool judged = false;   // and resumable; every attempt then has a resume point
-    bool one_pass = true;  // where it can, unless resumable
+    bool one_pass = true;  // where it can, unless judged
     bool shares = false;   // the source may give shares of partitions, and Cuts::may_exist
 };
 
@@ -68,8 +68,8 @@ class Scan {
     bool is_unmatched() const { return unmatched_; }
     Progress progress() const;
 
-    // At a resume point: goes on as a scan that started there would, so that the reach is that of
-    // the attempts to come.
+    // At a resume point of a judged scan: goes on as a scan that started there would, so that the
+    // reach is that of the attempts to come.
     void forget_attempts() { matcher_.begin_partition(); }
 
     // While the listener judges an attempt.

@@ -209,37 +209,87 @@ TEST(Matcher, PermutePrefersAnEarlierPermutationToALongerItem) {
 
 // What views rely on: the output before a resume point depends on no row from its reach on, and the
 // scan can be restarted there.
+void expect_point_holds(Case input, const RunOptions& options, const Outcome& whole,
+                        CaseGenerator& generator) {
+    const auto [progress, outputs] =
+        whole.resume_points[generator.below(static_cast<int>(whole.resume_points.size()))];
+    const auto split = whole.output.begin() + static_cast<ptrdiff_t>(outputs);
+
+    RunOptions resumed = options;
+    resumed.resume = progress.at;
+    ASSERT_EQ(run(input, resumed).output, std::vector(split, whole.output.end()))
+        << input.describe();
+    if (progress.met_end)
+        return;
+
+    std::vector<int>& rows = input.partitions[0];
+    rows.resize(progress.reach);
+    for (const int value : generator.make_rows(generator.below(5)))
+        rows.push_back(value);
+    resumed.resume = {};
+    resumed.max_outputs = outputs;
+    std::vector<std::string> changed = run(input, resumed).output;
+    changed.resize(outputs);
+    ASSERT_EQ(changed, std::vector(whole.output.begin(), split)) << input.describe();
+}
+
 TEST(Matcher, ResumePointsHold) {
     RunOptions options;
     options.scan.resumable = true;
-    for (uint32_t seed = 0; seed < scaled(4000); seed++) {
+    for (uint32_t seed = 0; seed < scaled(4000) && !HasFailure(); seed++) {
         CaseGenerator generator(seed);
         Case input = generator.make_case(seed % 8 == 0 ? 90 : 14, true);
         input.partitions.resize(1);
-        if (!backtrack(input))
-            continue;
-        const Outcome whole = run(input, options);
-        const auto [progress, outputs] =
-            whole.resume_points[generator.below(static_cast<int>(whole.resume_points.size()))];
-        const auto split = whole.output.begin() + static_cast<ptrdiff_t>(outputs);
-
-        RunOptions resumed = options;
-        resumed.resume = progress.at;
-        ASSERT_EQ(run(input, resumed).output, std::vector(split, whole.output.end()))
-            << input.describe();
-        if (progress.met_end)
-            continue;
-
-        std::vector<int>& rows = input.partitions[0];
-        rows.resize(progress.reach);
-        for (const int value : generator.make_rows(generator.below(5)))
-            rows.push_back(value);
-        resumed.resume = {};
-        resumed.max_outputs = outputs;
-        std::vector<std::string> changed = run(input, resumed).output;
-        changed.resize(outputs);
-        ASSERT_EQ(changed, std::vector(whole.output.begin(), split)) << input.describe();
+        if (backtrack(input))
+            expect_point_holds(input, options, run(input, options), generator);
     }
+}
+
+// Nor do they reach further than the search's, which would make a repair read more.
+TEST(OnePass, ResumePointsHold) {
+    uint32_t taken = 0;
+    for (uint32_t seed = 0; seed < scaled(4000) && !HasFailure(); seed++) {
+        SCOPED_TRACE(seed);
+        const bool is_long = seed % 16 == 0;
+        Case input = make_plain_case(seed, is_long ? 2500 : 14);
+        input.partitions.resize(1);
+        if (is_long) {
+            input.spec.rows_per_match = RowsPerMatch::one;
+            input.spec.skip = SkipMode::past_last_row;
+        }
+        RunOptions options;
+        options.scan.resumable = true;
+        options.scan.one_pass = false;
+        options.highest_sure = seed % 3 == 0 ? 6 : INT32_MAX;
+        const Outcome searched = run(input, options);
+        options.scan.one_pass = true;
+        const Outcome walked = run(input, options);
+        ASSERT_EQ(walked.output, searched.output) << input.describe();
+        ASSERT_EQ(walked.resume_points.size(), searched.resume_points.size());
+        for (size_t i = 0; i < walked.resume_points.size(); i++)
+            ASSERT_LE(walked.resume_points[i].progress.reach,
+                      searched.resume_points[i].progress.reach)
+                << input.describe();
+
+        CaseGenerator generator(~seed);
+        for (int points = 0; points < 3; points++)
+            expect_point_holds(input, options, walked, generator);
+        taken += static_cast<int>(walked.stats.one_pass_matches > 0);
+    }
+    EXPECT_GT(taken, scaled(1000));
+}
+
+// Every attempt is stuck at the end of the same long run.
+TEST(OnePass, StaysLinearWhenResumable) {
+    Case input = Case::from_text("PATTERN ((A B)+ C)");
+    input.partitions = {std::vector<int>(50'000, 1 | 2)};
+    for (size_t row = 0; row < input.partitions[0].size(); row += 500)
+        input.partitions[0][row] = 0;
+    RunOptions options;
+    options.scan.resumable = true;
+    const Outcome outcome = run(input, options);
+    EXPECT_TRUE(outcome.output.empty());
+    EXPECT_LT(outcome.stats.steps, 20 * 50'000);
 }
 
 }  // namespace
