@@ -6,7 +6,6 @@ namespace rowmatch::views {
 namespace {
 
 constexpr int max_run_bytes = 32 * 1024;
-constexpr int first_tuple = MAXALIGN(VARHDRSZ);
 
 // An item's columns. `last` is NULL unless the run's keys ascend.
 enum Column : uint8_t { partition, least, last, tuples };
@@ -26,12 +25,14 @@ RunSorter::RunSorter(TupleDesc descriptor)
     : row_(MakeSingleTupleTableSlot(CreateTupleDescCopy(descriptor), &TTSOpsMinimalTuple)),
       item_(MakeSingleTupleTableSlot(item_descriptor(), &TTSOpsVirtual)),
       runs_(item_->tts_tupleDescriptor, row_key_types()),
+      spool_(Spool::Lifetime::subtransaction),
       singles_(descriptor) {
     initStringInfo(&run_);
 }
 
 void RunSorter::close() {
     singles_.close();
+    spool_.close();
     runs_.close();
 }
 
@@ -40,7 +41,6 @@ void RunSorter::receive(TupleTableSlot* row) {
     if (run_.len > 0 && (key.partition != last_.partition || run_.len >= max_run_bytes))
         end_run();
     if (run_.len == 0) {
-        appendStringInfoSpaces(&run_, first_tuple);
         least_ = key;
         ascends_ = true;
     } else if (!ascends_ || key.compare(last_) <= 0) {
@@ -59,11 +59,10 @@ void RunSorter::receive(TupleTableSlot* row) {
 }
 
 void RunSorter::end_run() {
-    SET_VARSIZE(run_.data, run_.len);
     set_column(blank(item_), partition, int8_value(least_.partition));
     set_column(item_, least, value_of(UUIDPGetDatum(&least_.match)));
     set_column(item_, last, ascends_ ? value_of(UUIDPGetDatum(&last_.match)) : Value{});
-    set_column(item_, tuples, value_of(PointerGetDatum(run_.data)));
+    set_column(item_, tuples, spool_.stow({run_.data, static_cast<size_t>(run_.len)}));
     runs_.receive(item_);
     resetStringInfo(&run_);
 }
@@ -72,12 +71,9 @@ void RunSorter::end_run() {
 void RunSorter::take_run() {
     ascends_ = !column_of(upcoming_, last).null;
     last_ = key_in(upcoming_, ascends_ ? last : least);
-    const auto* bytes =
-        reinterpret_cast<varlena*>(DatumGetPointer(column_of(upcoming_, tuples).datum));
+    const std::string_view bytes = spool_.unstow(column_of(upcoming_, tuples));
     resetStringInfo(&run_);
-    appendStringInfoSpaces(&run_, VARHDRSZ);
-    appendBinaryStringInfoNT(&run_, VARDATA_ANY(bytes), static_cast<int>(VARSIZE_ANY_EXHDR(bytes)));
-    run_.cursor = first_tuple;
+    appendBinaryStringInfoNT(&run_, bytes.data(), static_cast<int>(bytes.size()));
     upcoming_ = runs_.next();
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "views/access/sorter.h"
+#include "views/access/spool.h"
 
 namespace rowmatch::views {
 
@@ -26,9 +27,10 @@ class RunSorter final : public RowReceiver {
     TupleTableSlot* row_;
     TupleTableSlot* item_;
     Sorter runs_;
+    Spool spool_;
     RowKeySorter singles_;
 
-    // The run that is being written or read: a bytea of aligned minimal tuples.
+    // The run that is being written or read: aligned minimal tuples.
     StringInfoData run_;
     RowKey least_{};
     RowKey last_{};

@@ -1,7 +1,6 @@
 // The scan groups and orders the rows as it would for a query, and hands them over in chunks of a
 // few hundred. Only the chunks are sorted here, so the sort has few items however many rows there
-// are. A chunk that is large enough to be worth a seek leaves its bytes in the spool at once, and
-// the sort carries only their place.
+// are, and the bytes of most are stowed in the spool meanwhile.
 #include "views/updates/rebuild/saved_input.h"
 
 #include "views/access/attempt.h"
@@ -10,22 +9,19 @@
 namespace rowmatch::views {
 namespace {
 
-constexpr size_t large_chunk_bytes = BLCKSZ;
-
 // A chunk's columns, after the partition's keys. One with an error's code has its message for
-// bytes, and is its partition's first. A large one has the last two in place of its bytes.
-enum Column : uint8_t { serial, last_position, error_code, bytes, spool_offset, spool_size };
+// bytes, and is its partition's first.
+enum Column : uint8_t { serial, last_position, error_code, bytes };
 
 Value column_in(TupleTableSlot* chunk, Column column) {
-    return column_of(chunk, chunk->tts_tupleDescriptor->natts - 1 - spool_size + column);
+    return column_of(chunk, chunk->tts_tupleDescriptor->natts - 1 - bytes + column);
 }
 
 TupleDesc chunk_descriptor(const ViewQuery& view_query) {
     List* columns =
         add_column(add_columns(NIL, "partition", view_query.partition), "serial", INT8OID);
     columns = add_column(columns, "last_position", *view_query.position);
-    columns = add_column(add_column(columns, "error_code", INT4OID), "bytes", BYTEAOID);
-    return descriptor_of(add_column(add_column(columns, "offset", INT8OID), "size", INT8OID));
+    return descriptor_of(add_column(add_column(columns, "error_code", INT4OID), "bytes", BYTEAOID));
 }
 
 // A batch is a List of ScanRange.
@@ -76,14 +72,7 @@ Sorter* ChunkSorter::new_sorter() const {
 
 void ChunkSorter::add(int64 number, std::string_view contents) {
     set(serial, value_of(Int64GetDatum(number)));
-    const int size = static_cast<int>(contents.size());
-    if (contents.size() < large_chunk_bytes) {
-        set(bytes, value_of(PointerGetDatum(cstring_to_text_with_len(contents.data(), size))));
-    } else {
-        set(spool_offset, int8_value(spool_.end()));
-        set(spool_size, int8_value(size));
-        spool_.append(contents);
-    }
+    set(bytes, spool_.stow(contents));
     sorter_->receive(chunk_);
 }
 
@@ -143,7 +132,8 @@ int64 ChunkSorter::sort() {
 }  // namespace
 
 SavedInput::SavedInput(const ViewQuery& view_query)
-    : chunk_(MakeSingleTupleTableSlot(chunk_descriptor(view_query), &TTSOpsMinimalTuple)) {}
+    : spool_(Spool::Lifetime::memory_context),
+      chunk_(MakeSingleTupleTableSlot(chunk_descriptor(view_query), &TTSOpsMinimalTuple)) {}
 
 void SavedInput::fill(RefreshContext& refresh, const Place& place) {
     SourceInput source(refresh.plans(), refresh.view_query, place);
@@ -159,15 +149,6 @@ int64 SavedInput::fetch(int64 offset) {
     void* tuple = memcpy(MemoryContextAlloc(chunk_->tts_mcxt, size), stored.data(), size);
     ExecStoreMinimalTuple(static_cast<MinimalTuple>(tuple), chunk_, true);
     return offset + size;
-}
-
-std::string_view SavedInput::contents() {
-    if (const Value small = column_in(chunk_, bytes); !small.null) {
-        const auto* packed = reinterpret_cast<const varlena*>(DatumGetPointer(small.datum));
-        return {VARDATA_ANY(packed), VARSIZE_ANY_EXHDR(packed)};
-    }
-    return spool_.read(DatumGetInt64(column_in(chunk_, spool_offset).datum),
-                       DatumGetInt64(column_in(chunk_, spool_size).datum));
 }
 
 InputCursor::InputCursor(SavedInput& input, const ViewQuery& view_query, const Place& place)
@@ -246,7 +227,7 @@ std::string_view InputCursor::next_chunk() {
     if (!peek() || compare_partition(current_) != 0)
         return {};
     peeked_ = false;
-    const std::string_view contents = input_.contents();
+    const std::string_view contents = input_.spool_.unstow(column_in(input_.chunk_, bytes));
     if (const Value code = column_in(input_.chunk_, error_code); !code.null)
         ereport(ERROR, errcode(DatumGetInt32(code.datum)),
                 errmsg_internal("%.*s", static_cast<int>(contents.size()), contents.data()));

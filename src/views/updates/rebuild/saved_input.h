@@ -25,10 +25,7 @@ class SavedInput {
     // Puts the chunk at that offset into chunk_, and returns the next one's.
     int64 fetch(int64 offset);
 
-    // Of chunk_. Valid until the next fetch.
-    std::string_view contents();
-
-    Spool spool_;  // the bytes of the large chunks, and then a row for every chunk, in order
+    Spool spool_;  // the stowed bytes, and then a row for every chunk, in order
     TupleTableSlot* chunk_;
     int64 mark_ = 0;  // the offset of the first chunk that is still needed
 };
