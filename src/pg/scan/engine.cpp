@@ -160,7 +160,8 @@ Resume Engine::begin_partition() {
 }
 
 bool Engine::resume_point(const Progress& progress) {
-    return call_server([&] { return observer_->resume_point(*this, progress); });
+    return !observer_->wants_point(progress.at.row) ||
+           call_server([&] { return observer_->resume_point(*this, progress); });
 }
 
 void Engine::end_partition(const Progress& progress) {

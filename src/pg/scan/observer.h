@@ -69,8 +69,9 @@ class ScanObserver {
     // matching in mid-partition, supply footprint().behind of them.
     virtual Resume begin_partition(ObservedRows& rows) = 0;
 
-    // Called before each attempt from which the scan could be resumed. Returning false skips the
-    // rest of the partition.
+    // The first is asked before each attempt from which the scan could be resumed, and must not
+    // raise. If so the second is called, and returning false skips the rest of the partition.
+    virtual bool wants_point(int64_t /*row*/) const { return true; }
     virtual bool resume_point(ObservedRows& rows, const Progress& progress) = 0;
 
     // Called just before the scan returns a row. `first` is the row at which the match starts, and

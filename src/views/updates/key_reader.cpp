@@ -41,6 +41,13 @@ const Value* KeyReader::order_key(ObservedRows& rows, int64 row) const {
     return read_order_key(rows, row, row_order_.count);
 }
 
+Value KeyReader::position(ObservedRows& rows, int64 row) const {
+    Value value;
+    if (view_query_.ordered)
+        rows.order_key(row, 1, &value.datum, &value.null);
+    return value;
+}
+
 Value KeyReader::position_in(const Value* order_key) const {
     return view_query_.ordered ? order_key[0] : Value{};
 }

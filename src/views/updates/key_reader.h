@@ -16,6 +16,7 @@ class KeyReader {
 
     // With its tie-breakers.
     const Value* order_key(ObservedRows& rows, int64 row) const;
+    Value position(ObservedRows& rows, int64 row) const;
     Value position_in(const Value* order_key) const;
     uint64 digest_of(const Value* order_key);
 

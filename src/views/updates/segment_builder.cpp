@@ -118,8 +118,7 @@ Resume SegmentBuilder::begin_partition(ObservedRows& rows) {
     in_scratch(scratch_, [&] { matching_ = !stopped_ && !skips_partition(segment_.partition); });
     begin_segment(start_, row);
     if (records_extents_ && start_.is_start() && rows.has_row(0))
-        in_context(segment_context_,
-                   [&] { segment_.extent.low = keys_.position_in(keys_.order_key(rows, 0)); });
+        in_context(segment_context_, [&] { segment_.extent.low = keys_.position(rows, 0); });
     return {row, start_.matches};
 }
 
@@ -141,8 +140,7 @@ void SegmentBuilder::begin_segment(const ResumePoint& point, int64 row) {
 void SegmentBuilder::end_extent(ObservedRows& rows, int64 row) {
     while (row > 0 && !rows.has_row(row - 1))
         row--;
-    segment_.extent.high = row > segment_row_ ? keys_.position_in(keys_.order_key(rows, row - 1))
-                                              : segment_.extent.low;
+    segment_.extent.high = row > segment_row_ ? keys_.position(rows, row - 1) : segment_.extent.low;
     if (refresh_.sources.can_freeze && row > segment_row_)
         refresh_.horizon.note(segment_.extent.high);
 }
@@ -179,7 +177,7 @@ bool SegmentBuilder::describe_point(ObservedRows& rows, const Progress& progress
     const int64 row = progress.at.row;
     const Value* key = keys_.order_key(rows, row);
     point->position = keys_.position_in(key);
-    point->look_behind = keys_.position_in(keys_.order_key(rows, row - footprint_.behind));
+    point->look_behind = keys_.position(rows, row - footprint_.behind);
     if (point->position.null || point->look_behind.null ||
         type.size_of(point->position) > max_position_bytes ||
         (!segment_.point.is_start() &&
@@ -193,7 +191,7 @@ bool SegmentBuilder::describe_point(ObservedRows& rows, const Progress& progress
     const ResumePoint& previous = segment_.point;
     if (!progress.met_end && rows.has_row(last_read) &&
         (previous.is_start() || !previous.reach.null)) {
-        point->reach = keys_.position_in(keys_.order_key(rows, last_read));
+        point->reach = keys_.position(rows, last_read);
         if (!previous.is_start() && type.compare(previous.reach, point->reach) > 0)
             point->reach = type.copy(previous.reach);
     }
@@ -204,8 +202,7 @@ bool SegmentBuilder::describe_point(ObservedRows& rows, const Progress& progress
 
 void SegmentBuilder::consider_point(ObservedRows& rows, const Progress& progress, bool due) {
     const int64 row = progress.at.row;
-    const bool watched =
-        watches_every_point_ && might_stop_at(keys_.position_in(keys_.order_key(rows, row)));
+    const bool watched = watches_every_point_ && might_stop_at(keys_.position(rows, row));
     ResumePoint point;
     if (!(due || watched) || !describe_point(rows, progress, &point))
         return;
@@ -216,12 +213,19 @@ void SegmentBuilder::consider_point(ObservedRows& rows, const Progress& progress
     }
 }
 
+bool SegmentBuilder::is_cut_due(int64 row) const {
+    return row - segment_row_ >= segment_spacing || !segment_.last_matched.null;
+}
+
+bool SegmentBuilder::wants_point(int64_t row) const {
+    return !matching_ || (view_query_.ordered && (is_cut_due(row) || watches_every_point_) &&
+                          row > segment_row_ && row >= footprint_.behind);
+}
+
 bool SegmentBuilder::resume_point(ObservedRows& rows, const Progress& progress) {
     const int64 row = progress.at.row;
-    const bool due = row - segment_row_ >= segment_spacing || !segment_.last_matched.null;
-    if (matching_ && view_query_.ordered && (due || watches_every_point_) && row > segment_row_ &&
-        row >= footprint_.behind && rows.has_row(row)) {
-        in_scratch(scratch_, [&] { consider_point(rows, progress, due); });
+    if (matching_ && rows.has_row(row)) {
+        in_scratch(scratch_, [&] { consider_point(rows, progress, is_cut_due(row)); });
         if (stopped_) {
             matching_ = false;
             refresh_.totals.rows_read += std::max(progress.reach, row + 1);
@@ -243,7 +247,7 @@ void SegmentBuilder::note_first_row(ObservedRows& rows, int64 first) {
 
 void SegmentBuilder::note_last_row(ObservedRows& rows) {
     const KeyType& type = *view_query_.position;
-    const Value last = keys_.position_in(keys_.order_key(rows, rows.last_row_of_match()));
+    const Value last = keys_.position(rows, rows.last_row_of_match());
     in_context(partition_context_, [&] { type.replace(&last_matched_, last); });
     if (!last.null && (segment_.last_matched.null || type.compare(last, segment_.last_matched) > 0))
         in_context(segment_context_, [&] { type.replace(&segment_.last_matched, last); });

@@ -44,6 +44,7 @@ class SegmentBuilder : ScanObserver, RowReceiver {
 
   private:
     Resume begin_partition(ObservedRows& rows) override;
+    bool wants_point(int64_t row) const override;
     bool resume_point(ObservedRows& rows, const Progress& progress) override;
     void output_row(ObservedRows& rows, const Progress& progress, int64_t first,
                     int64_t current) override;
@@ -57,6 +58,7 @@ class SegmentBuilder : ScanObserver, RowReceiver {
     bool inherit_partition_hash();
     void note_first_row(ObservedRows& rows, int64 first);
     void note_last_row(ObservedRows& rows);
+    bool is_cut_due(int64 row) const;
     bool describe_point(ObservedRows& rows, const Progress& progress, ResumePoint* point);
     void consider_point(ObservedRows& rows, const Progress& progress, bool due);
     void begin_segment(const ResumePoint& point, int64 row);
