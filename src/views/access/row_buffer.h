@@ -17,9 +17,18 @@ class RowReceiver {
     ~RowReceiver() = default;
 };
 
+class RowStream {
+  public:
+    // Null at the end. The row is valid until the next call.
+    virtual TupleTableSlot* next() = 0;
+
+  protected:
+    ~RowStream() = default;
+};
+
 // It is written, and then read. Its file belongs to the subtransaction that made it, so it outlives
 // the failure of an inner one.
-class RowBuffer final : public RowReceiver {
+class RowBuffer final : public RowReceiver, public RowStream {
   public:
     explicit RowBuffer(TupleDesc descriptor);
     void close() { tuplestore_end(rows_); }
@@ -39,8 +48,8 @@ class RowBuffer final : public RowReceiver {
     int64 mark() const { return tuplestore_tuple_count(rows_); }
     void roll_back_to(int64 mark);
 
-    // Null at the end. The row is valid until the next call.
-    TupleTableSlot* next();
+    TupleTableSlot* next() override;
+    void rewind();
 
     // From the first row.
     template <class Visit>
@@ -59,8 +68,6 @@ class RowBuffer final : public RowReceiver {
         int64 first;
         int64 end;
     };
-
-    void rewind();
 
     MemoryContext context_;
     Tuplestorestate* rows_;

@@ -8,15 +8,13 @@
 
 namespace rowmatch::views {
 
-class RunSorter final : public RowReceiver {
+class RunSorter final : public RowReceiver, public RowStream {
   public:
     explicit RunSorter(TupleDesc descriptor);
     void close();
 
     void receive(TupleTableSlot* row) override;
-
-    // Null at the end. The row is valid until the next call.
-    TupleTableSlot* next();
+    TupleTableSlot* next() override;
 
   private:
     void end_run();

@@ -63,9 +63,8 @@ WatermarkState& read_watermark(const RefreshContext& refresh) {
 }
 
 void emit(RefreshContext& refresh, RowBuffer& matches) {
-    ViewWriter writer(refresh);
-    writer.insert_all(matches);
-    writer.write();
+    matches.rewind();
+    ViewWriter(refresh).write(matches);
     matches.close();
 }
 

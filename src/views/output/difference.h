@@ -7,7 +7,7 @@
 namespace rowmatch::views {
 
 // Sorts rows by a digest of their values, for a query whose rows have no other identity.
-class ValueSorter final : public RowReceiver {
+class ValueSorter final : public RowReceiver, public RowStream {
   public:
     // Its rows end with a RowKey. The digest is of the first `values` columns, and any others
     // are carried along.
@@ -19,8 +19,8 @@ class ValueSorter final : public RowReceiver {
     // The row need not have the key.
     void receive(TupleTableSlot* row) override;
 
-    // Null at the end. The key of each row is its digest and its number among its duplicates.
-    TupleTableSlot* next();
+    // The key of each row is its digest and its number among its duplicates.
+    TupleTableSlot* next() override;
 
   private:
     RowKeySorter sorter_;
@@ -49,37 +49,15 @@ void merge_by_key(Left& left, Right& right, Visit visit) {
     }
 }
 
-// So that the rows are not all copied once more.
-template <class Rows>
-void insert_in_batches(RefreshContext& refresh, Rows& rows) {
-    constexpr int64 batch_rows = 8192;
-    RowBuffer batch(refresh.row_descriptor);
-    MemoryContext scratch = new_context();
-    for (bool more = true; more; batch.clear()) {
-        while (more && batch.count() < batch_rows) {
-            TupleTableSlot* row = rows.next();
-            more = row != nullptr;
-            if (more)
-                batch.receive(row);
-        }
-        in_scratch(scratch, [&] {
-            ViewWriter writer(refresh);
-            writer.insert_all(batch);
-            writer.write();
-        });
-    }
-    batch.close();
-}
-
 // Makes the view hold `rows`, which come in order of key, and writes only the difference. Any other
 // row is deleted unless `stays` says so of its key; that is asked in order too.
-template <class Rows, class Stays>
-void replace_contents(RefreshContext& refresh, Rows& rows, Stays stays) {
+template <class Stays>
+void replace_contents(RefreshContext& refresh, RowStream& rows, Stays stays) {
+    ViewWriter writer(refresh);
     if (!has_rows(refresh.view, refresh.destination)) {
-        insert_in_batches(refresh, rows);
+        writer.write(rows);
         return;
     }
-    ViewWriter writer(refresh);
     ViewReader reader(refresh.view, refresh.destination);
     merge_by_key(reader.in_key_order(), rows, [&](TupleTableSlot* old_row, TupleTableSlot* row) {
         if (old_row == nullptr)

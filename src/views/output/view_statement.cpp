@@ -146,7 +146,7 @@ void ViewStatement::index_row(bool is_update, [[maybe_unused]] bool only_summari
     list_free(conflicts);
 }
 
-void ViewStatement::insert(const ContentsTable& table, TupleTableSlot* row) {
+void ViewStatement::insert_singly(const ContentsTable& table, TupleTableSlot* row) {
     write_row(inserts_, [&] {
         load_row(table, row);
         const bool has_before = target_->ri_TrigDesc->trig_insert_before_row;
@@ -161,14 +161,20 @@ void ViewStatement::insert(const ContentsTable& table, TupleTableSlot* row) {
     });
 }
 
-void ViewStatement::insert_all(ContentsTable& table, RowBuffer& rows) {
-    if (rows.count() == 0)
-        return;
-    begin(inserts_);
-    if (can_insert_in_bulk(*target_))
-        table.insert_all(rows);
+void ViewStatement::insert(ContentsTable& table, TupleTableSlot* row) {
+    if (!std::exchange(is_inserting_, true)) {
+        begin(inserts_);
+        bulk_ = can_insert_in_bulk(*target_) ? make<BulkInserter>(table) : nullptr;
+    }
+    if (bulk_ != nullptr)
+        bulk_->receive(row);
     else
-        rows.for_each([&](TupleTableSlot* row) { insert(table, row); });
+        insert_singly(table, row);
+}
+
+void ViewStatement::end_inserts() {
+    if (std::exchange(is_inserting_, false) && bulk_ != nullptr)
+        bulk_->close();
 }
 
 // UPDATE OF means the columns whose values change.

@@ -21,7 +21,10 @@ class ViewStatement {
     explicit ViewStatement(const Matview& view);
     void finish();
 
-    void insert_all(ContentsTable& table, RowBuffer& rows);
+    // Rows may be held back until end_inserts, which must come before any other call.
+    void insert(ContentsTable& table, TupleTableSlot* row);
+    void end_inserts();
+
     void update(ContentsTable& table, TupleTableSlot* old_row, TupleTableSlot* row);
     void remove(ItemPointerData location);
 
@@ -36,7 +39,7 @@ class ViewStatement {
     void begin(Operation& operation);
     template <class Write>
     void write_row(Operation& operation, Write write);
-    void insert(const ContentsTable& table, TupleTableSlot* row);
+    void insert_singly(const ContentsTable& table, TupleTableSlot* row);
     void load_row(const ContentsTable& table, TupleTableSlot* row);
     Bitmapset* differences_from(const ContentsTable& table, TupleTableSlot* row) const;
     void set_updated_columns(const Bitmapset* columns);
@@ -48,6 +51,8 @@ class ViewStatement {
     Operation inserts_{CMD_INSERT};
     Operation updates_{CMD_UPDATE};
     Operation deletes_{CMD_DELETE};
+    BulkInserter* bulk_ = nullptr;
+    bool is_inserting_ = false;
     int64 overruled_ = 0;  // changes that a BEFORE trigger has skipped or altered
 
     // From the first write on.

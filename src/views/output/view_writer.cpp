@@ -11,8 +11,7 @@ namespace rowmatch::views {
 
 ViewWriter::ViewWriter(RefreshContext& refresh)
     : refresh_(refresh),
-      own_inserts_(refresh.row_descriptor),
-      inserts_(&own_inserts_),
+      inserts_(refresh.row_descriptor),
       replacements_(descriptor_of(add_column(refresh.row_columns(), "location", INT8OID))) {}
 
 void ViewWriter::update_if_different(TupleTableSlot* old_row, TupleTableSlot* row) {
@@ -32,7 +31,7 @@ void ViewWriter::remove(int64 location) {
 }
 
 void ViewWriter::roll_back_to(const Mark& mark) {
-    inserts_->roll_back_to(mark.inserts);
+    inserts_.roll_back_to(mark.inserts);
     replacements_.roll_back_to(mark.replacements);
 }
 
@@ -73,7 +72,7 @@ void ViewWriter::write_replacements(ContentsTable& table, RecordWriter* changelo
     refresh_.totals.deleted += replacements_.count() - updates;
 }
 
-void ViewWriter::write_step_input() {
+void ViewWriter::write_step_input(RowStream& inserts) {
     const int width = refresh_.row_descriptor->natts;
     RowReceiver& changes = *refresh_.destination.changes;
     SideRelation table(refresh_.view, *refresh_.destination.step_input);
@@ -89,36 +88,48 @@ void ViewWriter::write_step_input() {
         changes.receive(row);
         table.update(old_row, row);
     });
-    table.insert_all(*inserts_);
-    inserts_->for_each([&](TupleTableSlot* row) { changes.receive(row); });
+    BulkInserter inserter(table);
+    while (TupleTableSlot* row = inserts.next()) {
+        inserter.receive(row);
+        changes.receive(row);
+    }
+    inserter.close();
     table.close();
     see_own_writes();
 }
 
-void ViewWriter::write() {
-    const bool is_step_input = refresh_.destination.step_input != nullptr;
-    if (refresh_.purpose == Purpose::replace && !is_step_input)
-        add_missing_columns(refresh_.view, refresh_.view_query.stored);
-    if (is_step_input) {
-        write_step_input();
-    } else if (inserts_->count() > 0 || replacements_.count() > 0) {
-        const Matview& view = refresh_.view;
-        ContentsTable table(view);
-        RecordWriter* changelog = RecordWriter::for_consumers(view);
-        write_replacements(table, changelog);
-        refresh_.statement->insert_all(table, *inserts_);
-        refresh_.totals.inserted += inserts_->count();
-        if (changelog != nullptr) {
-            inserts_->for_each(
-                [&](TupleTableSlot* row) { changelog->add(Operation::insert, row); });
-            changelog->close();
-        }
-        if (refresh_.purpose != Purpose::create)
-            Async_Notify("rowmatch", OidOutputFunctionCall(F_REGCLASSOUT, view.table));
-        table.close();
-        see_own_writes();
+void ViewWriter::write_contents(RowStream& inserts) {
+    TupleTableSlot* row = inserts.next();
+    if (row == nullptr && replacements_.count() == 0)
+        return;
+    const Matview& view = refresh_.view;
+    ContentsTable table(view);
+    RecordWriter* changelog = RecordWriter::for_consumers(view);
+    write_replacements(table, changelog);
+    for (; row != nullptr; row = inserts.next()) {
+        refresh_.statement->insert(table, row);
+        refresh_.totals.inserted++;
+        if (changelog != nullptr)
+            changelog->add(Operation::insert, row);
     }
-    own_inserts_.close();
+    refresh_.statement->end_inserts();
+    if (changelog != nullptr)
+        changelog->close();
+    if (refresh_.purpose != Purpose::create)
+        Async_Notify("rowmatch", OidOutputFunctionCall(F_REGCLASSOUT, view.table));
+    table.close();
+    see_own_writes();
+}
+
+void ViewWriter::write(RowStream& inserts) {
+    if (refresh_.destination.step_input != nullptr) {
+        write_step_input(inserts);
+    } else {
+        if (refresh_.purpose == Purpose::replace)
+            add_missing_columns(refresh_.view, refresh_.view_query.stored);
+        write_contents(inserts);
+    }
+    inserts_.close();
     replacements_.close();
 }
 

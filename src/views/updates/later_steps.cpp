@@ -64,7 +64,7 @@ RowKey group_key(int64 hash, uint64 count = 0) {
 }
 
 // Gives the rows of a step's query their keys, and sorts them by those.
-class StepResult final : public RowReceiver {
+class StepResult final : public RowReceiver, public RowStream {
   public:
     StepResult(const Step& step, TupleDesc descriptor)
         : step_(step),
@@ -77,8 +77,7 @@ class StepResult final : public RowReceiver {
                 {.buffer = &input});
     }
 
-    // Null at the end.
-    TupleTableSlot* next() {
+    TupleTableSlot* next() override {
         TupleTableSlot* sorted = sorter_.next();
         if (sorted == nullptr || step_.kind == Step::Kind::join)
             return sorted;

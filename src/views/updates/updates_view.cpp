@@ -40,9 +40,8 @@ void advise_indexes(const ViewQuery& view_query) {
 void write_rows(RefreshContext& refresh, RowBuffer& rows, const FailedPartitions& failed) {
     // An empty view has nothing to be compared with, which saves the sort.
     if (!has_rows(refresh.view, refresh.destination)) {
-        ViewWriter writer(refresh);
-        writer.insert_all(rows);
-        writer.write();
+        rows.rewind();
+        ViewWriter(refresh).write(rows);
         return;
     }
     RunSorter sorter(refresh.row_descriptor);
