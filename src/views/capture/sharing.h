@@ -27,6 +27,10 @@ struct LogReader {
     const StoredTrigger* trigger;
 };
 
+// The LogReaders that those StoredTriggers name. Of any log, if the key is null.
+List* readers_among(const List* triggers, const char* key);
+bool is_log_read(const char* key);
+
 // The LogReaders of that log, on the table or the nearest of its ancestors that has any.
 List* readers_of_log(Oid table, const char* key);
 
@@ -48,15 +52,11 @@ List* memberships_of(const Matview& view, const ViewQuery& view_query);
 // it last trimmed them.
 void move_place(const Matview& view, const List* memberships, int64 rows);
 
+char* shared_trigger_name(const char* key);
+
 // The table's row trigger for that log, if it fires for every change. Otherwise null.
 const StoredTrigger* find_shared_trigger(Oid table, const char* key,
                                          char firing = TRIGGER_FIRES_ALWAYS);
-
-// Finds a log that suits the branch, or begins one, and returns the arguments by which the view's
-// trigger is to name it. If the view `has_new_keys`, the log that it has read so far may not suit.
-// As the view's owner.
-List* find_or_begin_log(const Matview& view, const ViewQuery& view_query, int branch,
-                        bool has_new_keys);
 
 // Deletes the rows that all of the log's readers have applied, if it can without waiting.
 void trim_shared_log(const Matview& view, Oid table, const char* key);

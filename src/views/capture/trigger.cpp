@@ -2,6 +2,7 @@
 
 #include "views/access/role.h"
 #include "views/capture/hypertable.h"
+#include "views/capture/log_choice.h"
 #include "views/capture/shared_rows.h"
 #include "views/capture/sources.h"
 #include "views/catalog/extension.h"
