@@ -74,6 +74,7 @@ TEST_P(Plans, DoNotChangeAFinalView) {
 
 INSTANTIATE_TEST_SUITE_P(Settings, Plans,
                          testing::Values("SET rowmatch.input_strategy = hash",
+                                         "SET rowmatch.enable_one_pass = off",
                                          "CREATE INDEX ON t (p, id)",
                                          "SET enable_nestloop = off; SET enable_hashjoin = off",
                                          "SET enable_mergejoin = off; SET enable_hashjoin = off"));
