@@ -45,4 +45,4 @@ lint:
 	@scripts/lint $(FILES)
 
 format:
-	clang-format -i $(or $(FILES),$$(find src test bench -name '*.[ch]' -o -name '*.cpp'))
+	clang-format -i $$(find $(or $(FILES),src test bench) -name '*.[ch]' -o -name '*.cpp')
