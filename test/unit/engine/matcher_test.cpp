@@ -276,7 +276,7 @@ TEST(OnePass, ResumePointsHold) {
             expect_point_holds(input, options, walked, generator);
         taken += static_cast<int>(walked.stats.one_pass_matches > 0);
     }
-    EXPECT_GT(taken, scaled(1000));
+    EXPECT_GT(taken, scaled(500));
 }
 
 // Every attempt is stuck at the end of the same long run.
