@@ -92,6 +92,28 @@ SELECT state FROM rowmatch.matviews;
 SELECT rowmatch.create_matview('floods', floods(:'wider' || ', min(cm) AS low'), replace => true);
 SELECT state, days, low FROM rowmatch.matviews, floods;
 
+-- Each view runs its present query, though a session keeps fewer than these parsed. View n counts the days after day n.
+CREATE TABLE tide AS SELECT day, day AS cm FROM generate_series(1, 30) day;
+CREATE INDEX ON tide (day);
+CREATE FUNCTION above(cm int) RETURNS text RETURN format(
+  'SELECT * FROM tide MATCH_RECOGNIZE (ORDER BY day MEASURES count(*) AS days PATTERN (high+) DEFINE high AS cm > %s)', cm);
+CREATE FUNCTION days(n int, OUT days bigint) LANGUAGE plpgsql AS $$ BEGIN
+  PERFORM rowmatch.refresh('tide_' || n);
+  EXECUTE 'SELECT days FROM tide_' || n INTO days;
+END $$;
+SELECT count(rowmatch.create_matview('tide_' || n, above(n))) FROM generate_series(1, 20) n;
+BEGIN;
+SELECT rowmatch.alter_matview('tide_1', above(25));
+SAVEPOINT s;
+SELECT rowmatch.alter_matview('tide_1', above(28));
+SELECT days(1);
+ROLLBACK TO s;
+INSERT INTO tide VALUES (31, 31);
+SELECT array_agg(days(n)) FROM generate_series(1, 20) n;
+ROLLBACK;
+INSERT INTO tide VALUES (31, 31), (32, 32);
+SELECT array_agg(days(n)) FROM generate_series(1, 20) n;
+
 -- A consumer with a reader.
 CREATE ROLE regress_mailer;
 CREATE ROLE regress_analyst;

@@ -6,13 +6,10 @@
 extern "C" {
 #include "catalog/pg_db_role_setting.h"
 #include "catalog/pg_proc.h"
-#include "catalog/pg_rewrite.h"
 #include "catalog/toasting.h"
 #include "commands/tablecmds.h"
 #include "commands/trigger.h"
 #include "commands/view.h"
-#include "rewrite/rewriteManip.h"
-#include "rewrite/rewriteSupport.h"
 #include "utils/ruleutils.h"
 }
 
@@ -135,36 +132,6 @@ List* output_columns(const Query* query) {
                                                      exprTypmod(value), exprCollation(value)));
     }
     return columns;
-}
-
-Query* stored_query(Oid view) {
-    HeapTuple rule =
-        SearchSysCache2(RULERELNAME, ObjectIdGetDatum(view), CStringGetDatum(ViewSelectRuleName));
-    if (!HeapTupleIsValid(rule))
-        return nullptr;
-    bool null = false;
-    const char* action =
-        TextDatumGetCString(SysCacheGetAttr(RULERELNAME, rule, Anum_pg_rewrite_ev_action, &null));
-    ReleaseSysCache(rule);
-    Query* query = linitial_node(Query, castNode(List, stringToNode(action)));
-
-    // Before 16, it starts with two unused entries for the view itself.
-    if (query->rtable != NIL && linitial_node(RangeTblEntry, query->rtable)->relid == view &&
-        !linitial_node(RangeTblEntry, query->rtable)->inFromCl) {
-        query->rtable = list_copy_tail(query->rtable, 2);
-        OffsetVarNodes(as_node(query), -2, 0);
-    }
-    return query;
-}
-
-RowVersion version_of_query(Oid view) {
-    HeapTuple rule =
-        SearchSysCache2(RULERELNAME, ObjectIdGetDatum(view), CStringGetDatum(ViewSelectRuleName));
-    if (!HeapTupleIsValid(rule))
-        return {};
-    const RowVersion version = RowVersion::of(rule);
-    ReleaseSysCache(rule);
-    return version;
 }
 
 const char* stored_setting(Oid database, Oid role, const char* name) {

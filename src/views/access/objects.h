@@ -45,6 +45,11 @@ struct RowVersion {
         return {HeapTupleHeaderGetRawXmin(row->t_data), HeapTupleHeaderXminFrozen(row->t_data),
                 row->t_self};
     }
+
+    bool operator==(const RowVersion& other) const {
+        return writer == other.writer && is_frozen == other.is_frozen &&
+               memcmp(&location, &other.location, sizeof location) == 0;
+    }
 };
 
 // InvalidOid if the relation is gone.
@@ -66,10 +71,6 @@ void add_table_columns(Oid table, const List* columns);
 
 // A ColumnDef for each of the query's outputs.
 List* output_columns(const Query* query);
-
-// A view's query, not yet rewritten. Null if the relation is no view.
-Query* stored_query(Oid view);
-RowVersion version_of_query(Oid view);
 
 // What ALTER ROLE or ALTER DATABASE has set for just that pair, of which either may be InvalidOid.
 // Null if nothing.

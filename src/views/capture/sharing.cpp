@@ -1,6 +1,7 @@
 #include "views/capture/sharing.h"
 
 #include "views/access/inheritance.h"
+#include "views/access/stored_query.h"
 #include "views/access/trees.h"
 #include "views/capture/append.h"
 #include "views/capture/slots.h"

@@ -6,6 +6,7 @@
 
 #include "views/access/inheritance.h"
 #include "views/access/role.h"
+#include "views/access/stored_query.h"
 #include "views/access/trees.h"
 #include "views/capture/bounds.h"
 #include "views/capture/hypertable.h"

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <string_view>
 
+#include "views/access/stored_query.h"
 #include "views/catalog/extension.h"
 #include "views/catalog/format_1.h"
 

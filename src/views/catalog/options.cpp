@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "views/access/objects.h"
+#include "views/access/stored_query.h"
 #include "views/access/trees.h"
 #include "views/access/values.h"
 #include "views/catalog/extension.h"

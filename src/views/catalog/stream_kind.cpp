@@ -4,6 +4,7 @@
 
 #include "views/access/attempt.h"
 #include "views/access/objects.h"
+#include "views/access/stored_query.h"
 #include "views/access/trees.h"
 #include "views/catalog/extension.h"
 #include "views/catalog/matview.h"

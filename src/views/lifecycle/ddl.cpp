@@ -1,6 +1,7 @@
 #include "views/lifecycle/ddl.h"
 
 #include "views/access/attempt.h"
+#include "views/access/stored_query.h"
 #include "views/capture/capture.h"
 #include "views/capture/hypertable.h"
 #include "views/capture/sharing.h"

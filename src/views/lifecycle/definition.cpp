@@ -1,6 +1,7 @@
 #include "views/lifecycle/definition.h"
 
 #include "pg/lower/lower.h"
+#include "views/access/stored_query.h"
 #include "views/access/trees.h"
 #include "views/catalog/stream_kind.h"
 #include "views/lifecycle/create.h"

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "views/access/attempt.h"
+#include "views/access/stored_query.h"
 #include "views/access/trees.h"
 #include "views/capture/replace.h"
 #include "views/capture/trigger.h"

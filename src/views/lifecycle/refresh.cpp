@@ -4,6 +4,7 @@
 #include "views/lifecycle/refresh.h"
 
 #include "views/access/attempt.h"
+#include "views/access/stored_query.h"
 #include "views/access/trees.h"
 #include "views/capture/change_log.h"
 #include "views/catalog/locks.h"

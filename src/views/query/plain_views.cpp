@@ -1,6 +1,7 @@
 #include "views/query/plain_views.h"
 
 #include "views/access/objects.h"
+#include "views/access/stored_query.h"
 #include "views/access/trees.h"
 
 extern "C" {

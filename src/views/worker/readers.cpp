@@ -1,5 +1,6 @@
 #include "views/worker/readers.h"
 
+#include "views/access/stored_query.h"
 #include "views/access/trees.h"
 #include "views/wakeup/wakeup.h"
 
