@@ -24,6 +24,7 @@ CREATE INDEX ON t (k, ts);
 CREATE INDEX ON t (j, ts);
 INSERT INTO t SELECT i % 10, i % 4, i, i % 7 FROM generate_series(1, 400) i;
 SELECT count(rowmatch.create_matview(name, dips(keys))) FROM (VALUES ('a', 'k'), ('b', 'k'), ('c', 'k'), ('by_j', 'j')) v (name, keys);
+-- by_j has nobody to share with, so its changes go to its own log.
 INSERT INTO t VALUES (1, 1, 401, 9);
 :sizes;
 SELECT * FROM refresh('a');
@@ -94,6 +95,22 @@ SELECT * FROM survive('DROP TABLE %s');
 UPDATE t SET v = v + 1 WHERE ts = 16;
 SELECT * FROM refresh('b') UNION ALL SELECT * FROM refresh('c');
 SELECT count(*) AS logs FROM logs;
+
+-- A view that is left alone applies what the log has, and then empties it.
+UPDATE t SET v = v + 1 WHERE ts = 17;
+DROP TABLE c;
+UPDATE t SET v = v + 1 WHERE ts = 18;
+SELECT * FROM refresh('b') UNION ALL SELECT * FROM refresh('b');
+:sizes;
+
+-- A second view comes between two changes of one transaction.
+BEGIN;
+INSERT INTO t VALUES (5, 1, 5001, 9);
+SELECT count(rowmatch.create_matview('c', dips('k')));
+INSERT INTO t VALUES (6, 2, 5002, 9);
+COMMIT;
+:sizes;
+SELECT * FROM refresh('b') UNION ALL SELECT * FROM refresh('c');
 
 -- It goes with its source.
 DROP TABLE t CASCADE;

@@ -180,14 +180,14 @@ Capture* capture_rows(const List* readers, Relation table, const char* key) {
     return capture;
 }
 
-// A final view that is a log's only reader gets its rows in its own log, which has no index to keep
+// A view that is a log's only reader gets its rows in its own log, which has no index to keep
 // up. If the rows cannot be logged, the readers are told only that something has changed.
 Capture* find_shared_capture(Relation table, const char* key) {
     const List* readers = readers_of_log(RelationGetRelid(table), key);
     if (readers == NIL)
         return nullptr;
     const LogReader& first = *static_cast<LogReader*>(linitial(readers));
-    if (first.slots != nullptr && list_length(readers) == 1) {
+    if (list_length(readers) == 1) {
         if (Capture* own = try_capture(first, table, nullptr))
             return own;
     }

@@ -87,7 +87,7 @@ class Decoder {
     void read_own_log();
 
     // Returns how many rows there were.
-    int64 read_shared_log(int branch, const LogPlace& place);
+    int64 read_shared_log(const Membership& membership, const LogPlace& place);
 
   private:
     bool add(TupleTableSlot* row, int branch, const List* keys);
@@ -131,18 +131,13 @@ void Decoder::read_own_log() {
     log.close();
 }
 
-int64 Decoder::read_shared_log(int branch, const LogPlace& place) {
-    const LogReader* reader = find_reader(view_.id, view_query_.branch(branch).table, branch);
-    if (reader == nullptr)
-        return 0;
-    BranchLayout layout = key_layout(view_query_, branch);
-    layout.first_column = SharedLog::first_value_column;
+int64 Decoder::read_shared_log(const Membership& membership, const LogPlace& place) {
     int64 rows = 0;
     const List* keys = NIL;
-    SharedLog(view_, reader->key, &layout).scan(place, [&](TupleTableSlot* row) {
+    membership.log.scan(place, [&](TupleTableSlot* row) {
         if (rows++ == 0)
-            keys = prepare_decoder(view_query_, layout, state_);
-        return add(row, branch, keys);
+            keys = prepare_decoder(view_query_, membership.layout, state_);
+        return add(row, membership.layout.branch, keys);
     });
     return rows;
 }
@@ -202,10 +197,12 @@ List* shared_logs_of(const Matview& view, const ViewQuery& view_query) {
 }
 
 bool has_logged_changes(const Matview& view, const ViewQuery& view_query) {
+    if (has_unflushed_changes(find_side_relation(view, "log")) ||
+        has_rows(view, log_table(view, view_query)))
+        return true;
     Backlog shared;
     add_shared_backlog(view, shared_logs_of(view, view_query), 1, shared);
-    return shared.changes > 0 || has_unflushed_changes(find_side_relation(view, "log")) ||
-           has_rows(view, log_table(view, view_query));
+    return shared.changes > 0;
 }
 
 // Rows are appended, so the first ones found are about the oldest.
@@ -238,22 +235,21 @@ void discard_log(const Matview& view, const ViewQuery& view_query) {
 }
 
 void consume_log(const Matview& view, const ViewQuery& view_query, Invalidations& invalidations) {
-    const LogPlace place = LogPlace::read(view);
+    const List* memberships = memberships_to_read(view, view_query);
+    const LogPlace place = memberships != NIL ? LogPlace::read(view) : LogPlace{};
     int64 shared_rows = 0;
     // A key can fail on a row that the query's filter would have dropped.
     const ErrorData* error = attempt([&] {
         Decoder decoder(view, view_query, invalidations);
         decoder.read_own_log();
-        for (int branch = 0; branch < list_length(view_query.sources); branch++)
-            shared_rows += decoder.read_shared_log(branch, place);
+        for (const Membership* membership : each<Membership>(memberships))
+            shared_rows += decoder.read_shared_log(*membership, place);
         decoder.close();
     });
     if (error != nullptr)
         invalidations.add_everything();
     empty_own_log(view);
-    if (shared_rows > 0)
-        move_place(view, memberships_of(view, view_query),
-                   place.rows_since_trimming() + shared_rows);
+    finish_reading(view, memberships, place, shared_rows);
 }
 
 }  // namespace rowmatch::views

@@ -3,8 +3,8 @@
 //
 // A final view's log has a copy of each inserted row. In any other, a row says "this partition
 // changed from this position to that one". Writers run no user expression, so it holds the raw
-// columns that the keys read, and the refresh computes the keys. Most rows of either kind go to a
-// log that the view shares with others (shared_log.h); the functions here cover that too.
+// columns that the keys read, and the refresh computes the keys. If views can share a log
+// (shared_log.h), rows of either kind go there instead; the functions here cover that too.
 #pragma once
 
 #include "views/capture/invalidations.h"

@@ -17,18 +17,11 @@ void copy_row(TupleTableSlot* shared, const Membership& membership, int first_co
     rows.receive(row);
 }
 
-// A log's only reader gets its rows directly, so no new ones would ever lead to trimming the old.
-void trim_if_left_alone(const Matview& view, const Membership& membership) {
-    const Oid table = membership.trigger->table;
-    if (membership.log.has_pages() && list_length(readers_of_log(table, membership.log.key())) == 1)
-        trim_shared_log(view, table, membership.log.key());
-}
-
 }  // namespace
 
 // No code of a user's runs between the reading and the move, so no row can come between them.
 RowBuffer* take_shared_rows(const Matview& view, const ViewQuery& view_query) {
-    const List* memberships = memberships_of(view, view_query);
+    const List* memberships = memberships_to_read(view, view_query);
     if (memberships == NIL)
         return nullptr;
     const LogPlace place = LogPlace::read(view);
@@ -42,13 +35,10 @@ RowBuffer* take_shared_rows(const Matview& view, const ViewQuery& view_query) {
         });
     }
     MemoryContextDelete(scratch);
-    if (rows->count() > 0) {
-        move_place(view, memberships, place.rows_since_trimming() + rows->count());
+    finish_reading(view, memberships, place, rows->count());
+    if (rows->count() > 0)
         return rows;
-    }
     rows->close();
-    for (const Membership* membership : each<Membership>(memberships))
-        trim_if_left_alone(view, *membership);
     return nullptr;
 }
 

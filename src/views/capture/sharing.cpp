@@ -14,6 +14,22 @@ const char* argument(const StoredTrigger& trigger, int number) {
     return static_cast<char*>(list_nth(trigger.arguments, number));
 }
 
+List* readers_of(const Membership& membership) {
+    return readers_of_log(membership.trigger->table, membership.log.key());
+}
+
+void trim(const Membership& membership) {
+    membership.log.trim([&] {
+        InvalidateCatalogSnapshot();
+        List* views = NIL;
+        for (const LogReader* reader : each<LogReader>(readers_of(membership))) {
+            if (Matview* view = find_matview_by_id(reader->view))
+                views = lappend(views, view);
+        }
+        return views;
+    });
+}
+
 }  // namespace
 
 char* shared_trigger_name(const char* key) {
@@ -107,6 +123,15 @@ List* memberships_of(const Matview& view, const ViewQuery& view_query) {
     return memberships;
 }
 
+List* memberships_to_read(const Matview& view, const ViewQuery& view_query) {
+    List* memberships = NIL;
+    for (Membership* membership : each<Membership>(memberships_of(view, view_query))) {
+        if (membership->log.has_pages())
+            memberships = lappend(memberships, membership);
+    }
+    return memberships;
+}
+
 void move_place(const Matview& view, const List* memberships, int64 rows) {
     List* logs = NIL;
     for (Membership* membership : each<Membership>(memberships))
@@ -114,7 +139,20 @@ void move_place(const Matview& view, const List* memberships, int64 rows) {
     const bool trims = rows >= rows_between_trimmings;
     LogPlace::advance(view, SharedLog::state_of_other_runs(logs), trims ? 0 : rows);
     for (const auto* membership : each<Membership>(trims ? memberships : NIL))
-        trim_shared_log(view, membership->trigger->table, membership->log.key());
+        trim(*membership);
+}
+
+// A log's only reader gets its rows directly, so no new ones would ever lead to trimming the old.
+void finish_reading(const Matview& view, const List* memberships, const LogPlace& place,
+                    int64 rows) {
+    if (rows > 0) {
+        move_place(view, memberships, place.rows_since_trimming() + rows);
+        return;
+    }
+    for (const Membership* membership : each<Membership>(memberships)) {
+        if (list_length(readers_of(*membership)) == 1)
+            trim(*membership);
+    }
 }
 
 const StoredTrigger* find_shared_trigger(Oid table, const char* key, char firing) {
@@ -125,18 +163,6 @@ const StoredTrigger* find_shared_trigger(Oid table, const char* key, char firing
             return trigger;
     }
     return nullptr;
-}
-
-void trim_shared_log(const Matview& view, Oid table, const char* key) {
-    SharedLog(view, key).trim([&] {
-        InvalidateCatalogSnapshot();
-        List* views = NIL;
-        for (const LogReader* reader : each<LogReader>(readers_of_log(table, key))) {
-            if (Matview* other = find_matview_by_id(reader->view))
-                views = lappend(views, other);
-        }
-        return views;
-    });
 }
 
 List* own_logs_of_readers(Oid table, const char* key) {

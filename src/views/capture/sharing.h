@@ -48,18 +48,22 @@ Membership* membership_of(const Matview& view, const ViewQuery& view_query,
                           const LogReader& reader);
 List* memberships_of(const Matview& view, const ViewQuery& view_query);
 
+// Leaves out those whose logs have no pages, and so no rows.
+List* memberships_to_read(const Matview& view, const ViewQuery& view_query);
+
 // After the view has applied all that it can see of those Memberships' logs, and so many rows since
 // it last trimmed them.
 void move_place(const Matview& view, const List* memberships, int64 rows);
+
+// The same, after it has found so many rows from that place on. There may have been none.
+void finish_reading(const Matview& view, const List* memberships, const LogPlace& place,
+                    int64 rows);
 
 char* shared_trigger_name(const char* key);
 
 // The table's row trigger for that log, if it fires for every change. Otherwise null.
 const StoredTrigger* find_shared_trigger(Oid table, const char* key,
                                          char firing = TRIGGER_FIRES_ALWAYS);
-
-// Deletes the rows that all of the log's readers have applied, if it can without waiting.
-void trim_shared_log(const Matview& view, Oid table, const char* key);
 
 // The readers' own logs, in which to say that the shared one has missed a change.
 List* own_logs_of(const List* readers);

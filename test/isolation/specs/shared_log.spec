@@ -14,6 +14,8 @@ teardown { DROP TABLE t CASCADE; DROP FUNCTION make; }
 session late
 step l_write { BEGIN; INSERT INTO t_all VALUES (-1, 1, 1000000); }
 step l_flush { SELECT FROM rowmatch.refresh('y'); INSERT INTO t_all VALUES (-2, 1, 2000000); }
+step l_old { BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT; }
+step l_again { INSERT INTO t_all VALUES (-3, 1, 3000000); }
 step l_commit { COMMIT; }
 
 session writer
@@ -22,6 +24,7 @@ step w_many { INSERT INTO t SELECT p, 1, 1 FROM generate_series(1, 1100) p; }
 step w_one { INSERT INTO t VALUES (0, 1, 10000); }
 step w_create { SELECT make('z'); SELECT sum(total) FROM z; }
 step w_drop { DROP TABLE y; }
+step w_refresh { SELECT FROM rowmatch.refresh('z'); SELECT sum(total) FROM z; }
 
 session first
 step x_begin { BEGIN; }
@@ -49,3 +52,6 @@ permutation l_write w_create l_commit
 
 # The other view's rows outlive a DROP.
 permutation w_many y_refresh w_drop w_one x_refresh
+
+# A session that wrote for one view writes for two once there are two, whatever its snapshot.
+permutation w_drop l_write l_commit l_old w_create l_again l_commit x_refresh w_refresh
