@@ -112,6 +112,15 @@ COMMIT;
 :sizes;
 SELECT * FROM refresh('b') UNION ALL SELECT * FROM refresh('c');
 
+-- A second TRUNCATE keeps the first one's file, so only each view's own trigger tells of it.
+BEGIN;
+TRUNCATE t;
+INSERT INTO t VALUES (1, 1, 1, 5), (1, 1, 2, 3), (1, 1, 3, 4);
+SELECT (rowmatch.refresh(v)).inserted FROM unnest('{b, c}'::regclass[]) v;
+TRUNCATE t;
+SELECT (rowmatch.refresh(v)).deleted FROM unnest('{b, c}'::regclass[]) v;
+COMMIT;
+
 -- It goes with its source.
 DROP TABLE t CASCADE;
 SELECT count(*) AS logs FROM logs;

@@ -37,6 +37,13 @@ Oid define_relation(RangeVar* name, char kind, List* columns) {
     return oid;
 }
 
+List* add_words(List* words, const char* argument) {
+    char* rest = pstrdup(argument);
+    while (char* word = strsep(&rest, " "))
+        words = lappend(words, word);
+    return words;
+}
+
 StoredTrigger* read_trigger(HeapTuple row, Relation catalog) {
     const auto* form = reinterpret_cast<Form_pg_trigger>(GETSTRUCT(row));
     bool null = false;
@@ -44,7 +51,7 @@ StoredTrigger* read_trigger(HeapTuple row, Relation catalog) {
         heap_getattr(row, Anum_pg_trigger_tgargs, RelationGetDescr(catalog), &null)));
     List* arguments = NIL;
     for (int i = 0; i < form->tgnargs; i++, argument += strlen(argument) + 1)
-        arguments = lappend(arguments, pstrdup(argument));
+        arguments = add_words(arguments, argument);
     const bool is_restricted = form->tgattr.dim1 > 0 || !heap_attisnull(row, Anum_pg_trigger_tgqual,
                                                                         RelationGetDescr(catalog));
     return make<StoredTrigger>(
@@ -146,6 +153,13 @@ const char* stored_setting(Oid database, Oid role, const char* name) {
             pairs = null ? NIL : strings_of(settings);
         });
     return value_named(pairs, name);
+}
+
+List* arguments_of(const Trigger& trigger) {
+    List* arguments = NIL;
+    for (int i = 0; i < trigger.tgnargs; i++)
+        arguments = add_words(arguments, trigger.tgargs[i]);
+    return arguments;
 }
 
 List* triggers_on(Oid table) {

@@ -82,13 +82,16 @@ struct StoredTrigger {
     Oid table;
     const char* name;
     Oid function;
-    List* arguments;  // C strings
+    List* arguments;  // C strings; one that has spaces counts as its words
     int16 type;
     char firing;
     bool is_clone;       // of a trigger on a partitioned table
     bool is_restricted;  // by a list of columns or a condition
     RowVersion version;
 };
+
+// As a StoredTrigger has them.
+List* arguments_of(const Trigger& trigger);
 
 List* triggers_on(Oid table);
 List* triggers_calling(Oid function);

@@ -203,12 +203,14 @@ Capture* find_shared_capture(Relation table, const char* key) {
 }
 
 Capture* find_capture(Relation table, const Trigger& trigger) {
-    if (trigger.tgnargs == 1 && TRIGGER_FOR_ROW(trigger.tgtype))
+    const List* arguments = arguments_of(trigger);
+    if (list_length(arguments) == 1 && TRIGGER_FOR_ROW(trigger.tgtype))
         return find_shared_capture(table, trigger.tgargs[0]);
-    if (trigger.tgnargs < 2)
+    if (list_length(arguments) < 2)
         return nullptr;
-    const Matview* view = find_matview_by_id(pg_strtoint32(trigger.tgargs[0]));
-    const int number = pg_strtoint32(trigger.tgargs[1]);
+    const Matview* view =
+        find_matview_by_id(pg_strtoint32(static_cast<char*>(linitial(arguments))));
+    const int number = pg_strtoint32(static_cast<char*>(lsecond(arguments)));
     const Oid log = view != nullptr ? find_side_relation(*view, "log") : InvalidOid;
     if (!OidIsValid(log))
         return nullptr;

@@ -68,8 +68,8 @@ const char* begin_log(const Matview& view, Oid table, BranchLayout* layout) {
 
 }  // namespace
 
-List* find_or_begin_log(const Matview& view, const ViewQuery& view_query, int branch,
-                        bool has_new_keys) {
+const char* find_or_begin_log(const Matview& view, const ViewQuery& view_query, int branch,
+                              bool has_new_keys) {
     const Branch& source = view_query.branch(branch);
 
     // A row that was logged before the view is seen to read the log could be trimmed too soon.
@@ -99,8 +99,7 @@ List* find_or_begin_log(const Matview& view, const ViewQuery& view_query, int br
     }
     if (has_lacked_trigger)
         warn_other_readers(view, source.table, key);
-    List* arguments = list_make1(pstrdup(key));
-    return layout.copies_rows ? lappend(arguments, slots_text(layout.slots)) : arguments;
+    return layout.copies_rows ? psprintf("%s %s", key, slots_text(layout.slots)) : key;
 }
 
 }  // namespace rowmatch::views

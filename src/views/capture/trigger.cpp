@@ -59,11 +59,13 @@ bool has_own_row_trigger(const Matview& view, Oid table, int branch) {
 }
 
 // As the extension's owner, since the view's needs no privilege on a table's partitions.
-// `shared_log` has the arguments that name the one that the branch reads, if any.
+// `shared_log` has the words that name the one that the branch reads, if any. The arguments are
+// then given as one, since each statement on the table copies every argument of every reader.
 void create_own_trigger(const Matview& view, Oid table, int branch, int16 type,
-                        const List* shared_log = NIL) {
-    List* arguments =
-        list_concat(list_make2(psprintf("%d", view.id), psprintf("%d", branch)), shared_log);
+                        const char* shared_log = nullptr) {
+    List* arguments = shared_log != nullptr
+                          ? list_make1(psprintf("%d %d %s", view.id, branch, shared_log))
+                          : list_make2(psprintf("%d", view.id), psprintf("%d", branch));
     const char* name =
         psprintf("rowmatch_%d_%d%s", view.id, branch, type == for_truncate ? "_truncate" : "");
     as_role(extension_owner(),
@@ -86,7 +88,7 @@ void share_log(const Matview& view, const ViewQuery& view_query, int branch, boo
     const LogReader* old = find_reader(view.id, table, branch);
     const bool stays = !has_new_keys && find_membership(view, view_query, branch) != nullptr;
     as_role(view.owner, [&] {
-        const List* log = find_or_begin_log(view, view_query, branch, has_new_keys);
+        const char* log = find_or_begin_log(view, view_query, branch, has_new_keys);
         const auto join = [&] { create_own_trigger(view, table, branch, for_truncate, log); };
         if (stays || !copies_rows(view))
             join();
