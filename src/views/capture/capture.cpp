@@ -205,7 +205,7 @@ Capture* find_shared_capture(Relation table, const char* key) {
 Capture* find_capture(Relation table, const Trigger& trigger) {
     const List* arguments = arguments_of(trigger);
     if (list_length(arguments) == 1 && TRIGGER_FOR_ROW(trigger.tgtype))
-        return find_shared_capture(table, trigger.tgargs[0]);
+        return find_shared_capture(table, static_cast<char*>(linitial(arguments)));
     if (list_length(arguments) < 2)
         return nullptr;
     const Matview* view =
@@ -258,9 +258,10 @@ void capture_row(const Capture& capture, TupleTableSlot* row) {
 }
 
 void warn_of_unrecognized_rows(Oid table, const Trigger& trigger, Oid source) {
-    List* ids = trigger.tgnargs > 1 ? list_make1_int(pg_strtoint32(trigger.tgargs[0])) : NIL;
-    for (const LogReader* reader :
-         each<LogReader>(ids == NIL ? readers_of_log(table, trigger.tgargs[0]) : NIL))
+    const List* arguments = arguments_of(trigger);
+    const auto* first = static_cast<char*>(linitial(arguments));
+    List* ids = list_length(arguments) > 1 ? list_make1_int(pg_strtoint32(first)) : NIL;
+    for (const LogReader* reader : each<LogReader>(ids == NIL ? readers_of_log(table, first) : NIL))
         ids = list_append_unique_int(ids, reader->view);
     for (int i = 0; i < list_length(ids); i++) {
         if (const Matview* view = find_matview_by_id(list_nth_int(ids, i)))

@@ -1,7 +1,7 @@
 // Which views share a log. The source has one row trigger for the log, whose argument is the log's
-// key. Each view that reads the log says so in a third argument of its own TRUNCATE trigger, and a
-// final view names its slots (slots.h) in a fourth. So all of this is schema, and changes only
-// while the source's writers are kept out.
+// key. Each view that reads the log says so in the argument of its own TRUNCATE trigger: '7 0 3_1'
+// is view 7, branch 0 and log 3_1, and a final view adds its slots (slots.h) as a fourth word. So
+// all of this is schema, and changes only while the source's writers are kept out.
 #pragma once
 
 #include "views/access/objects.h"
